@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { BASE_METRIC_KEYS, CVSS_VERSIONS } from '../domain/cvss.ts';
+import { bandSchema, caseKeySchema, datasetNameSchema, ratingSchema } from './cases.ts';
+
+const pastCaseSchema = z.object({
+  key: caseKeySchema,
+  id: z.string(),
+  dataset: z.string(),
+  title: z.string(),
+  cve: z.string().optional(),
+  project: z.string().optional(),
+  file: z.string().optional(),
+  severity: bandSchema,
+  cvssScore: z.number().optional(),
+  cvssVector: z.string().optional(),
+  source: z.enum(['verdict', 'published', 'sample']),
+});
+
+export const precedentSchema = pastCaseSchema.extend({
+  /** The parts, fused by the method's weights. */
+  similarity: z.number(),
+  parts: z.object({ syntactic: z.number().optional(), lexical: z.number().optional(), text: z.number().optional() }),
+  sameCve: z.boolean(),
+  /** Its code or its description is the case's own, to the letter. */
+  duplicate: z.boolean(),
+  /** The other functions of its CVE, where the method counts a CVE once. */
+  folded: z.array(pastCaseSchema),
+});
+export type Precedent = z.infer<typeof precedentSchema>;
+
+/** One question to a language model, and its answer. */
+export const exchangeSchema = z.object({
+  model: z.string(),
+  /** Exactly what the model read, chat template included. */
+  prompt: z.string(),
+  reply: z.string(),
+  promptTokens: z.int(),
+  /** How many of them the model had already read for an earlier prompt. */
+  reusedTokens: z.int(),
+  /** The parts that were shortened to fit. */
+  trims: z.array(z.object({ part: z.string(), keptTokens: z.int(), totalTokens: z.int() })),
+  elapsedMs: z.number(),
+});
+export type Exchange = z.infer<typeof exchangeSchema>;
+
+export const assessmentSchema = z.object({
+  method: z.string(),
+  /** `severity`, `cvssScore` and `cvssVector` always agree. */
+  severity: bandSchema,
+  cvssScore: z.number().optional(),
+  cvssVector: z.string().optional(),
+  /** The mean over what the method thinks possible. Queues are ranked by it. */
+  expectedScore: z.number(),
+  probabilities: z.record(bandSchema, z.number()),
+  /** For each v3.1 base metric, the probability of each of its values. */
+  metrics: z.record(z.enum(BASE_METRIC_KEYS), z.record(z.string(), z.number())).optional(),
+  confidence: z.number(),
+  needsReview: z.boolean(),
+  /** A rating that the description itself states. It is shown ahead of ours. */
+  stated: ratingSchema.extend({ version: z.enum(CVSS_VERSIONS).optional() }).optional(),
+  /** The closest first. */
+  precedents: z.array(precedentSchema),
+  exchange: exchangeSchema.optional(),
+  /** What the user should know about this answer, a sentence each. */
+  notices: z.array(z.string()),
+});
+export type Assessment = z.infer<typeof assessmentSchema>;
+
+export const assessOptionsSchema = z.strictObject({
+  /** The first of `methods.list` unless given. */
+  method: z.string().optional(),
+  /** A model's name or a GGUF file's path. The workspace's chosen language model unless given. */
+  model: z.string().optional(),
+  /** Datasets to draw precedents from, in place of the default history. */
+  history: z.array(datasetNameSchema).optional(),
+  /** Only precedents in the case's language. */
+  sameLanguage: z.boolean().optional(),
+  /** No precedent of the case's own CVE. */
+  otherCve: z.boolean().optional(),
+});
+export type AssessOptions = z.infer<typeof assessOptionsSchema>;
+
+export const methodSchema = z.object({
+  name: z.string(),
+  summary: z.string(),
+  usesModel: z.enum(['never', 'optionally', 'always']),
+});
+export type MethodInfo = z.infer<typeof methodSchema>;
+
+export const answerSchema = z.union([
+  z.object({ id: z.string(), assessment: assessmentSchema }),
+  z.object({ id: z.string(), error: z.string() }),
+]);
+export type Answer = z.infer<typeof answerSchema>;

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+
+export const BACKENDS = ['cuda', 'metal', 'vulkan', 'cpu'] as const;
+export type Backend = (typeof BACKENDS)[number];
+
+const modelKindSchema = z.enum(['language', 'embedding']);
+
+export const modelSchema = z.object({
+  name: z.string(),
+  path: z.string(),
+  kind: modelKindSchema,
+  architecture: z.string(),
+  quantisation: z.string().optional(),
+  contextTokens: z.int(),
+  fileBytes: z.number(),
+  memoryNeededBytes: z.number(),
+  /** Why it cannot be used now: its file is gone, say. */
+  problem: z.string().optional(),
+});
+export type Model = z.infer<typeof modelSchema>;
+
+export const recommendedModelSchema = z.object({
+  name: z.string(),
+  /** What `models.pull` takes. */
+  source: z.string(),
+  kind: modelKindSchema,
+  summary: z.string(),
+  fileBytes: z.number(),
+  memoryNeededBytes: z.number(),
+});
+export type RecommendedModel = z.infer<typeof recommendedModelSchema>;
+
+/** The model that does each job. With none, there is no language model, and the encoder is the built-in one. */
+export const modelRolesSchema = z.object({
+  language: z.string().optional(),
+  codeEncoder: z.string().optional(),
+  descriptionEncoder: z.string().optional(),
+});
+export type ModelRoles = z.infer<typeof modelRolesSchema>;
+export type ModelRole = keyof ModelRoles;
+
+export const inferenceStatusSchema = z.object({
+  backend: z.enum(BACKENDS),
+  devices: z.array(z.string()),
+  /** The faster backends that were tried and given up, with why. */
+  rejected: z.array(z.object({ backend: z.enum(BACKENDS), reason: z.string() })),
+  threads: z.int(),
+  memoryFreeBytes: z.number(),
+  memoryTotalBytes: z.number(),
+  pid: z.int(),
+  loadedModels: z.array(z.string()),
+  /** Measured on the latest prompt. */
+  promptTokensPerSecond: z.number().optional(),
+});
+export type InferenceStatus = z.infer<typeof inferenceStatusSchema>;

@@ -1,0 +1,60 @@
+import type { Severity } from './severity.ts';
+
+export const LIMITS = {
+  codeBytes: 5_000_000,
+  descriptionBytes: 1_000_000,
+  recordBytes: 20_000_000,
+  jsonDepth: 200,
+} as const;
+
+/** All that a method may see of the case that it rates: no label, and no fix. */
+export interface Subject {
+  id: string;
+  code?: string;
+  description?: string;
+  language?: string;
+  cve?: string;
+  cwe?: string[];
+  project?: string;
+  file?: string;
+  published?: string;
+}
+
+export interface Rating {
+  severity: Severity;
+  cvssScore?: number;
+  cvssVector?: string;
+}
+
+/** A case as a file gives it. */
+export interface CaseRecord {
+  subject: Subject;
+  fixedCode?: string;
+  rating?: Rating;
+  vulnerable?: boolean;
+  types?: string[];
+  lines?: number[];
+  /** Fields that are not ours, kept for export. */
+  extra: Record<string, unknown>;
+}
+
+/** The two texts by which cases are compared. */
+export const FIELDS = ['code', 'description'] as const;
+export type Field = (typeof FIELDS)[number];
+
+const TITLE_LENGTH = 160;
+
+/** One line by which to recognise a case in a list. */
+export function titleOf({ description, code, id }: Subject): string {
+  const text =
+    description ??
+    code
+      ?.slice(0, 4000)
+      .replace(/\/\*[^]*?\*\/|\/\/.*|^\s*(#|pragma|import).*/gm, '')
+      .split('{')[0];
+  const line = (text ?? '')
+    .slice(0, 4 * TITLE_LENGTH)
+    .replace(/\s+/g, ' ')
+    .trim();
+  return Array.from(line).slice(0, TITLE_LENGTH).join('') || id;
+}

@@ -1,0 +1,2 @@
+export { Jobs, type JobContext } from './jobs.ts';
+export { dropLapsedLeases } from './leases.ts';

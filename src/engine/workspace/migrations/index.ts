@@ -1,0 +1,5 @@
+import type { Migration } from '../migrate.ts';
+import { initial } from './001-initial.ts';
+
+/** In ascending order. A released migration is never edited. */
+export const migrations: readonly Migration[] = [initial];

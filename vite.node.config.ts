@@ -1,0 +1,39 @@
+import { cpSync } from 'node:fs';
+import { basename } from 'node:path';
+import { defineConfig } from 'vite';
+import manifest from './package.json' with { type: 'json' };
+
+// Copied, so that users install neither the grammars nor their native bindings.
+const wasmFiles = [
+  'web-tree-sitter/web-tree-sitter.wasm',
+  'tree-sitter-cpp/tree-sitter-cpp.wasm',
+  'tree-sitter-solidity/tree-sitter-solidity.wasm',
+];
+
+/** Builds everything that runs on plain Node. Libraries are bundled, which more than halves start-up. */
+export default defineConfig({
+  ssr: { noExternal: true, external: [...Object.keys(manifest.dependencies), 'electron'] },
+  build: {
+    ssr: true,
+    target: 'node20',
+    outDir: 'out/node',
+    emptyOutDir: false,
+    rolldownOptions: {
+      input: {
+        cli: 'src/cli/main.ts',
+        engine: 'src/engine/main.ts',
+        worker: 'src/engine/worker.ts',
+        inference: 'src/engine/inference/process/main.ts',
+      },
+      output: { chunkFileNames: '[name].chunk.js' },
+    },
+  },
+  plugins: [
+    {
+      name: 'copy-wasm',
+      writeBundle() {
+        for (const file of wasmFiles) cpSync(`node_modules/${file}`, `out/wasm/${basename(file)}`);
+      },
+    },
+  ],
+});
