@@ -1,0 +1,2 @@
+export { createInference } from './inference.ts';
+export type { Choice, GenerateOptions, Inference, ModelRef, Prompt, PromptPart } from './types.ts';

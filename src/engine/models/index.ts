@@ -1,0 +1,1 @@
+export { createModels, type Models, type ResolvedModel } from './models.ts';
