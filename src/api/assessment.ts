@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { BASE_METRIC_KEYS, CVSS_VERSIONS } from '../domain/cvss.ts';
 import { bandSchema, caseKeySchema, datasetNameSchema, ratingSchema } from './cases.ts';
 
-const pastCaseSchema = z.object({
+const citedCaseSchema = z.object({
   key: caseKeySchema,
   id: z.string(),
   dataset: z.string(),
@@ -16,7 +16,9 @@ const pastCaseSchema = z.object({
   source: z.enum(['verdict', 'published', 'sample']),
 });
 
-export const precedentSchema = pastCaseSchema.extend({
+export type CitedCase = z.infer<typeof citedCaseSchema>;
+
+export const precedentSchema = citedCaseSchema.extend({
   /** The parts, fused by the method's weights. */
   similarity: z.number(),
   parts: z.object({ syntactic: z.number().optional(), lexical: z.number().optional(), text: z.number().optional() }),
@@ -24,7 +26,7 @@ export const precedentSchema = pastCaseSchema.extend({
   /** Its code or its description is the case's own, to the letter. */
   duplicate: z.boolean(),
   /** The other functions of its CVE, where the method counts a CVE once. */
-  folded: z.array(pastCaseSchema),
+  folded: z.array(citedCaseSchema),
 });
 export type Precedent = z.infer<typeof precedentSchema>;
 

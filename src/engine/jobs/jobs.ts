@@ -10,6 +10,8 @@ export interface JobSpec {
   title: string;
   /** Jobs on one resource take turns, across engines. */
   resource?: string;
+  /** Another way to cancel it: that of the call which it serves. */
+  signal?: AbortSignal;
 }
 
 export interface JobContext {
@@ -40,7 +42,8 @@ export class Jobs {
     const controller = new AbortController();
     const result = this.#execute(job, spec, controller, work);
     this.#running.set(job.id, { job, controller, ended: result.catch(() => {}) });
-    if (this.#isClosed) this.cancel(job.id);
+    if (this.#isClosed || spec.signal?.aborted) this.cancel(job.id);
+    spec.signal?.addEventListener('abort', () => this.cancel(job.id));
     return result;
   }
 

@@ -113,6 +113,7 @@ export const initial: Migration = {
         severity TEXT,
         cvss_score REAL,
         cvss_vector TEXT,
+        cvss_version TEXT,
         type TEXT,
         is_present INTEGER,
         lines TEXT,

@@ -1,0 +1,46 @@
+import { Language, Parser, type Tree } from 'web-tree-sitter';
+import { builtPath } from '../platform/index.ts';
+
+export type Grammar = 'cpp' | 'solidity';
+
+/**
+ * C is read with the C++ grammar, which extends it: fewer real C functions parse with errors that way, and the trees
+ * of the two languages can be compared.
+ */
+export function grammarOf(language: string | undefined): Grammar | undefined {
+  if (language === 'c' || language === 'cpp') return 'cpp';
+  return language === 'solidity' ? 'solidity' : undefined;
+}
+
+/** tree-sitter reports progress every hundred steps. Counting those, not time, gives the same result on any machine. */
+const MAX_PROGRESS_REPORTS = 10_000;
+
+let runtime: Promise<void> | undefined;
+const parsers = new Map<Grammar, Promise<Parser>>();
+
+async function loadParser(grammar: Grammar): Promise<Parser> {
+  await (runtime ??= Parser.init({ locateFile: () => builtPath('wasm/web-tree-sitter.wasm') }));
+  return new Parser().setLanguage(await Language.load(builtPath(`wasm/tree-sitter-${grammar}.wasm`)));
+}
+
+/**
+ * Lends the code's tree to `read`, and frees it after. Syntax errors give a tree with ERROR nodes; only text on which
+ * error recovery runs away gives nothing.
+ */
+export async function withTree<T>(code: string, grammar: Grammar, read: (tree: Tree) => T): Promise<T | undefined> {
+  let loading = parsers.get(grammar);
+  if (!loading) parsers.set(grammar, (loading = loadParser(grammar)));
+  const parser = await loading;
+  let reports = 0;
+  const tree = parser.parse(code, null, { progressCallback: () => ++reports > MAX_PROGRESS_REPORTS });
+  if (!tree) {
+    // A stopped parser would otherwise go on with this text next time.
+    parser.reset();
+    return undefined;
+  }
+  try {
+    return read(tree);
+  } finally {
+    tree.delete();
+  }
+}

@@ -1,0 +1,18 @@
+/** Works through items in batches, several at a time. After a failure it starts no more, and waits for the rest. */
+export async function forEachBatch<Item>(
+  items: readonly Item[],
+  { size, concurrency }: { size: number; concurrency: number },
+  work: (batch: Item[], offset: number) => Promise<void>,
+): Promise<void> {
+  let next = 0;
+  const failures: unknown[] = [];
+  async function lane(): Promise<void> {
+    while (next < items.length && failures.length === 0) {
+      const offset = next;
+      next += size;
+      await work(items.slice(offset, next), offset).catch((error: unknown) => failures.push(error));
+    }
+  }
+  await Promise.all(Array.from({ length: concurrency }, lane));
+  if (failures.length > 0) throw failures[0];
+}

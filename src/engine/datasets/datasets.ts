@@ -1,0 +1,69 @@
+import type { Dataset } from '../../api/index.ts';
+import { inputError } from '../../domain/errors.ts';
+import { CURRENT_CASES, OPEN_STATES, type Database, type Workspace } from '../workspace/index.ts';
+import { discardAbandonedImports } from './discard.ts';
+
+export interface DatasetRef {
+  id: number;
+  name: string;
+  isHistory: boolean;
+  isSample: boolean;
+}
+
+/** A dataset exists for the user once an import has published it. */
+export function datasetRefs(db: Database): DatasetRef[] {
+  return db
+    .all<{ id: number; name: string; isHistory: number; isSample: number }>(
+      `SELECT id, name, is_history AS isHistory, is_sample AS isSample FROM datasets
+       WHERE id IN (SELECT dataset_id FROM imports WHERE published_seq IS NOT NULL) ORDER BY name`,
+    )
+    .map((row) => ({ ...row, isHistory: row.isHistory === 1, isSample: row.isSample === 1 }));
+}
+
+export function findDataset(db: Database, name: string): DatasetRef {
+  const datasets = datasetRefs(db);
+  const id = db.value<number>('SELECT id FROM datasets WHERE name = ?', name);
+  const found = datasets.find((dataset) => dataset.id === id);
+  if (found) return found;
+  const others =
+    datasets.length > 0 ? `It has: ${datasets.map((dataset) => dataset.name).join(', ')}.` : 'It has none yet.';
+  throw inputError(`The workspace has no dataset named ${name}. ${others}`);
+}
+
+export function listDatasets({ db, seq }: Workspace): Dataset[] {
+  const counts = db.all<{ id: number; caseCount: number; openCount: number }>(
+    `SELECT dataset_id AS id, count(*) AS caseCount, sum(state IN ${OPEN_STATES}) AS openCount
+     FROM ${CURRENT_CASES} GROUP BY dataset_id`,
+    { asOf: seq() },
+  );
+  return datasetRefs(db).map(({ id, name, isHistory, isSample }) => {
+    const { caseCount = 0, openCount = 0 } = counts.find((count) => count.id === id) ?? {};
+    return { name, caseCount, openCount, isHistory, isSample };
+  });
+}
+
+export function setHistory({ db, tick }: Workspace, name: string, isHistory: boolean): void {
+  db.write(() => {
+    const dataset = findDataset(db, name);
+    if (dataset.isSample) throw inputError('The samples are model-labelled, and never part of your history.');
+    db.run('UPDATE datasets SET is_history = ? WHERE id = ?', Number(isHistory), dataset.id);
+    tick();
+  });
+}
+
+/** Unpublishes the dataset in one step, then deletes it in short batches. */
+export async function removeDataset({ db, tick }: Workspace, name: string, discardVerdicts: boolean): Promise<void> {
+  db.write(() => {
+    const { id } = findDataset(db, name);
+    const decided = db.value<number>(
+      'SELECT count(*) FROM standing_verdicts JOIN cases ON key = case_key WHERE dataset_id = ? AND until_seq IS NULL',
+      id,
+    );
+    if (decided && !discardVerdicts) {
+      throw inputError(`${name} holds verdicts (${decided}), which would be lost. Confirm that they may be discarded.`);
+    }
+    db.run('UPDATE imports SET published_seq = NULL, job_id = NULL WHERE dataset_id = ?', id);
+    tick();
+  });
+  await discardAbandonedImports(db);
+}

@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import { LIMITS, type CaseRecord, type Rating } from '../../domain/case.ts';
+import { parseCvss, severityOfCvss } from '../../domain/cvss.ts';
+import { languageOf, normaliseLanguage } from '../../domain/language.ts';
+import { parseSeverity, type Severity } from '../../domain/severity.ts';
+import { hashText } from '../platform/index.ts';
+import { parseDate } from './date.ts';
+
+/** A record of a file, as a case or as the reason that it is none. */
+export type ParsedRecord = { record: CaseRecord } | { problem: string; id?: string };
+
+const text = z.string('must be text');
+const sizedText = (maxBytes: number) =>
+  text.refine((value) => Buffer.byteLength(value) <= maxBytes, `is over the limit of ${maxBytes / 1e6} MB`);
+const name = z.union(
+  [text.trim().max(1000, 'is over 1,000 characters'), z.int().transform(String)],
+  'must be text or a whole number of at most 15 digits',
+);
+const listOf = <T>(item: z.ZodType<T>) =>
+  z.preprocess(
+    (value) => (typeof value === 'string' ? value.split(/[,;]/).filter((part) => part.trim()) : [value].flat()),
+    z.array(item),
+  );
+const readBy = <T>(read: (value: string) => T | undefined, expected: string) =>
+  z.union([text, z.number(), z.boolean()], `must be ${expected}`).transform((value, context) => {
+    const parsed = read(String(value).trim());
+    if (parsed === undefined) context.addIssue(`${JSON.stringify(String(value).slice(0, 60))} is not ${expected}`);
+    return parsed ?? z.NEVER;
+  });
+
+const BOOLEANS = new Map(Object.entries({ true: true, yes: true, 1: true, false: false, no: false, 0: false }));
+
+function parseScore(value: string): number | undefined {
+  const score = /^\d+([.,]\d+)?$/.test(value) ? Number(value.replace(',', '.')) : NaN;
+  return score <= 10 ? score : undefined;
+}
+
+const recordSchema = z
+  .object({
+    id: name,
+    code: sizedText(LIMITS.codeBytes),
+    fixedCode: sizedText(LIMITS.codeBytes),
+    description: sizedText(LIMITS.descriptionBytes),
+    language: name.transform(normaliseLanguage),
+    cve: name.transform((cve) => cve.toUpperCase()),
+    cwe: listOf(name.transform((cwe) => cwe.replace(/^(?:cwe[- ]?)?(\d+)$/i, 'CWE-$1'))),
+    project: name,
+    file: name,
+    published: readBy(parseDate, 'a date that reads one way only; write it as YYYY-MM-DD'),
+    severity: readBy(parseSeverity, 'None, Low, Medium, High or Critical'),
+    cvssScore: readBy(parseScore, 'a score from 0 to 10'),
+    cvssVector: readBy(parseCvss, 'a whole CVSS vector'),
+    vulnerable: readBy((value) => BOOLEANS.get(value.toLowerCase()), 'true or false'),
+    types: listOf(name),
+    lines: listOf(readBy((value) => (/^[1-9]\d{0,8}$/.test(value) ? Number(value) : undefined), 'a line number')),
+  })
+  .partial();
+
+const looseName = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, '');
+const FIELD_BY_LOOSE_NAME = new Map(Object.keys(recordSchema.shape).map((field) => [looseName(field), field]));
+
+/** What exports write for "no value". An id or a text is taken as it is, and None is a severity. */
+function isMissing(field: string, value: unknown): boolean {
+  if (typeof value !== 'string') return value === null || value === undefined;
+  if (!/\S/.test(value)) return true;
+  if (['id', 'code', 'description'].includes(field)) return false;
+  return /^\s*(n\/a|nan|null|unknown|-)\s*$/i.test(value) || (field !== 'severity' && /^\s*none\s*$/i.test(value));
+}
+
+/** Sorts a record's fields into ours, under any letter case or separator, and the rest. */
+function sortFields(raw: object): { ours: Record<string, unknown>; extra: Record<string, unknown> } {
+  const ours: Record<string, unknown> = {};
+  const extra: [string, unknown][] = [];
+  for (const [key, value] of Object.entries(raw)) {
+    const field = FIELD_BY_LOOSE_NAME.get(looseName(key));
+    if (!field || (field !== key && (field in raw || field in ours))) extra.push([key, value]);
+    else if (!isMissing(field, value)) ours[field] = value;
+  }
+  return { ours, extra: Object.fromEntries(extra) };
+}
+
+/** What a record states is kept, even where the publisher's score does not fit the vector. The rest is derived. */
+function ratingOf(
+  severity: Severity | undefined,
+  stated: number | undefined,
+  cvss: ReturnType<typeof parseCvss>,
+): Rating | undefined {
+  const cvssScore = stated ?? cvss?.cvssScore;
+  if (cvssScore === undefined) return severity && { severity };
+  return {
+    severity: severity ?? severityOfCvss(cvssScore, cvss?.version ?? '3.1'),
+    cvssScore,
+    cvssVector: cvss?.cvssVector,
+  };
+}
+
+/** Reads one case from a record of any format. */
+export function parseRecord(raw: unknown): ParsedRecord {
+  if (typeof raw !== 'object' || raw === null || Array.isArray(raw)) return { problem: 'It is not a JSON object.' };
+  const { ours, extra } = sortFields(raw);
+  const parsed = recordSchema.safeParse(ours);
+  if (!parsed.success) {
+    const problems = parsed.error.issues.slice(0, 3).map(({ path, message }) => `${String(path[0])} ${message}.`);
+    return { problem: problems.join(' '), id: name.safeParse(ours.id).data };
+  }
+  const { id, fixedCode, severity, cvssScore, cvssVector, vulnerable, types, lines, ...facts } = parsed.data;
+  if (!facts.code && !facts.description) return { problem: 'It has neither code nor a description.', id };
+  // Named by its content, a case without an id is known again when its file is imported again.
+  const ownId =
+    id ?? `case-${hashText(JSON.stringify([facts.code, facts.description, facts.cve, facts.file])).slice(0, 12)}`;
+  const subject = { id: ownId, ...facts, language: languageOf(facts) };
+  return {
+    record: { subject, fixedCode, rating: ratingOf(severity, cvssScore, cvssVector), vulnerable, types, lines, extra },
+  };
+}

@@ -1,0 +1,35 @@
+/**
+ * A subquery for the cases as they stood at the change `@asOf`, each with its current label. `state` is a Standing's.
+ * `severity`, `cvss_score` and `cvss_vector` are the standing verdict's, or else those that came with the case.
+ * SQLite flattens it, so a filter on it uses the tables' indexes.
+ */
+export const CURRENT_CASES = `(
+  SELECT c.key, c.id, c.dataset_id, d.name AS dataset, d.is_sample,
+    r.id AS revision_id, r.record_hash, r.code_hash, r.description_hash,
+    r.title, r.language, r.cve, r.cwe, r.project, r.file, r.published,
+    given.id AS given_label_id, s.from_seq AS verdict_seq,
+    CASE
+      WHEN v.id IS NULL THEN iif(given.origin = 'import', 'published', 'open')
+      WHEN v.code_hash IS NOT r.code_hash THEN 'stale'
+      WHEN s.is_conflict THEN 'conflict'
+      WHEN v.kind = 'rating' THEN 'decided'
+      ELSE v.kind
+    END AS state,
+    iif(v.id IS NULL, given.severity, v.severity) AS severity,
+    iif(v.id IS NULL, given.cvss_score, v.cvss_score) AS cvss_score,
+    iif(v.id IS NULL, given.cvss_vector, v.cvss_vector) AS cvss_vector,
+    iif(v.id IS NULL, given.cvss_version, v.cvss_version) AS cvss_version
+  FROM revisions r
+  JOIN imports i ON i.id = r.import_id AND i.published_seq <= @asOf
+  JOIN cases c ON c.key = r.case_key
+  JOIN datasets d ON d.id = c.dataset_id
+  LEFT JOIN imports later ON later.id = r.replaced_in AND later.published_seq <= @asOf
+  LEFT JOIN labels given ON given.revision_id = r.id AND given.kind = 'rating'
+  LEFT JOIN standing_verdicts s
+    ON s.case_key = c.key AND s.from_seq <= @asOf AND (s.until_seq IS NULL OR s.until_seq > @asOf)
+  LEFT JOIN labels v ON v.id = s.label_id
+  WHERE later.id IS NULL
+)`;
+
+/** The states in which a case waits for a person. */
+export const OPEN_STATES = `('open', 'stale', 'conflict')`;
