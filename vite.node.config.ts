@@ -25,6 +25,8 @@ export default defineConfig({
         worker: 'src/engine/worker.ts',
         inference: 'src/engine/inference/process/main.ts',
       },
+      // tree-sitter's loader holds an eval for a kind of grammar that ours are not.
+      checks: { eval: false },
       output: { chunkFileNames: '[name].chunk.js' },
     },
   },

@@ -1,0 +1,1 @@
+export { assessHandlers } from './handlers.ts';

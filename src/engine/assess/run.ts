@@ -1,0 +1,83 @@
+import type { Answer, Assessment, AssessOptions } from '../../api/index.ts';
+import type { Subject } from '../../domain/case.ts';
+import { messageOf } from '../../domain/errors.ts';
+import { statedRating } from '../../domain/statedRating.ts';
+import type { Models } from '../models/index.ts';
+import { defaultScope, History, namedScope, Retriever, Search, type Indexes } from '../retrieval/index.ts';
+import { findMethod } from './methods/index.ts';
+import type { RunContext } from './methods/method.ts';
+
+export interface RunDependencies extends Omit<RunContext, 'retriever' | 'model'> {
+  indexes: Indexes;
+  models: Pick<Models, 'resolve' | 'roles'>;
+}
+
+/** All that decides a run's answers. */
+export interface RunPins {
+  method: string;
+  settings: string;
+  asOfSeq: number;
+  indexGenerations: string;
+}
+
+/** A method made ready on one moment of one history. A verdict given meanwhile changes none of its answers. */
+export interface Run {
+  pins: RunPins;
+  context: RunContext;
+  assess: (subject: Subject, signal: AbortSignal) => Promise<Assessment>;
+  /** A case that fails is an answer too. Only a cancel stops the run. */
+  answer: (subject: Subject, signal: AbortSignal) => Promise<Answer>;
+}
+
+const STILL_INDEXING = 'The history is being indexed, so some precedents may be missing.';
+
+/** With `isImpatient`, it does not wait for an index job when the indexes from before it can answer. */
+export async function startRun(
+  dependencies: RunDependencies,
+  options: AssessOptions,
+  signal: AbortSignal,
+  isImpatient = false,
+): Promise<Run> {
+  const { indexes, models, ...services } = dependencies;
+  const { workspace } = services;
+  const { history, sameLanguage = false, otherCve = false } = options;
+  const method = findMethod(options.method);
+  const scope = history?.length ? namedScope(workspace, history) : defaultScope(workspace);
+  const modelName = method.usesModel === 'never' ? undefined : (options.model ?? models.roles().language);
+  const model = modelName === undefined ? undefined : await models.resolve(modelName, 'language');
+
+  // Read first: the indexes then hold at least what the history did at that moment.
+  const asOfSeq = workspace.seq();
+  const interim = isImpatient ? await indexes.interim(signal) : undefined;
+  const { code, description } = interim ?? (await indexes.current(signal));
+  const isIncomplete = Math.min(code.generation.syncedSeq, description.generation.syncedSeq) < asOfSeq;
+  const retriever = new Retriever(workspace, new History(workspace, scope, asOfSeq), { code, description });
+  const context = { ...services, retriever, model };
+  const rate = await method.prepare(context);
+
+  async function assess(subject: Subject, caseSignal: AbortSignal): Promise<Assessment> {
+    const search = await Search.start(retriever, subject, { sameLanguage, otherCve }, caseSignal);
+    const answer = await rate(subject, search, caseSignal);
+    const notices = isIncomplete ? [...answer.notices, STILL_INDEXING] : answer.notices;
+    return { method: method.name, ...answer, stated: statedRating(subject.description ?? ''), notices };
+  }
+
+  return {
+    pins: {
+      method: method.name,
+      settings: JSON.stringify({ model: model?.fingerprint, scope, sameLanguage, otherCve, isIncomplete }),
+      asOfSeq,
+      indexGenerations: `${code.generation.uuid} ${description.generation.uuid}`,
+    },
+    context,
+    assess,
+    async answer(subject, caseSignal) {
+      try {
+        return { id: subject.id, assessment: await assess(subject, caseSignal) };
+      } catch (error) {
+        caseSignal.throwIfAborted();
+        return { id: subject.id, error: messageOf(error) };
+      }
+    },
+  };
+}

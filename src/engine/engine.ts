@@ -1,0 +1,84 @@
+import manifest from '../../package.json' with { type: 'json' };
+import { createEventHub, type OwnedEngine } from '../api/engine.ts';
+import { inputError } from '../domain/errors.ts';
+import { assessHandlers } from './assess/index.ts';
+import { Compute } from './compute/index.ts';
+import { datasetHandlers, discardAbandonedImports, Uploads } from './datasets/index.ts';
+import { createDispatcher } from './dispatch.ts';
+import { checkInstallation } from './doctor.ts';
+import { createInference } from './inference/index.ts';
+import { Jobs } from './jobs/index.ts';
+import { createModels } from './models/index.ts';
+import { Indexes } from './retrieval/index.ts';
+import { triageHandlers } from './triage/index.ts';
+import { openWorkspace, watchOtherWriters } from './workspace/index.ts';
+
+export interface EngineOptions {
+  workspace?: string;
+  /** A workbench also works unasked: it indexes, finishes what a crash left, and follows other engines' writes. */
+  mode: 'command' | 'workbench';
+}
+
+/** Opens a workspace and joins the capabilities into the API. */
+export async function createEngine({ workspace: folder, mode }: EngineOptions): Promise<OwnedEngine> {
+  const workspace = await openWorkspace(folder);
+  const { emit, onEvent } = createEventHub();
+  const jobs = new Jobs(workspace.db, emit);
+  const compute = new Compute();
+  const uploads = new Uploads(workspace.folder);
+  const inference = createInference({ workspace });
+  const models = createModels({ workspace, jobs, inference, emit, onEncoderChange: indexUnasked });
+  const onIndexed = (): void => emit({ type: 'changed', topic: 'history' });
+  const services = { workspace, jobs, compute, inference, models };
+  const indexes = new Indexes({ ...services, onIndexed });
+
+  const unasked = new Set<Promise<unknown>>();
+  /** A failure shows in the job's events, or comes again when the user asks for a rating. */
+  function inBackground(work: () => Promise<unknown>): void {
+    if (mode !== 'workbench') return;
+    const running = work()
+      .catch(() => {})
+      .finally(() => unasked.delete(running));
+    unasked.add(running);
+  }
+
+  function indexUnasked(): void {
+    inBackground(() => indexes.update());
+  }
+
+  function announceChange(): void {
+    emit({ type: 'changed', topic: 'cases' });
+    emit({ type: 'changed', topic: 'history' });
+  }
+
+  const dispatcher = createDispatcher({
+    'workspace.info': () => ({ folder: workspace.folder, author: workspace.author, version: manifest.version }),
+    'workspace.check': () => checkInstallation(workspace, inference, models),
+    'jobs.list': () => jobs.list(),
+    'jobs.cancel': ({ id }) => jobs.cancel(id),
+    'index.update': () => indexes.update(),
+    'train.severity'() {
+      throw inputError('Training is not built.');
+    },
+    ...datasetHandlers({ workspace, jobs, uploads, onChange: () => (indexUnasked(), announceChange()) }),
+    ...triageHandlers({ workspace, onChange: announceChange }),
+    ...assessHandlers({ ...services, indexes, uploads, emit }),
+    ...models.handlers,
+  });
+
+  inBackground(() => discardAbandonedImports(workspace.db));
+  indexUnasked();
+  const stopWatching =
+    mode === 'workbench' ? watchOtherWriters(workspace.db, (topic) => emit({ type: 'changed', topic })) : undefined;
+
+  return {
+    call: dispatcher.call,
+    onEvent,
+    async close() {
+      stopWatching?.();
+      await Promise.all([jobs.close(), dispatcher.close(), ...unasked]);
+      await Promise.all([inference.close(), compute.close(), uploads.close()]);
+      workspace.close();
+    },
+  };
+}

@@ -1,0 +1,114 @@
+import type { Field } from '../../domain/case.ts';
+import { codeFeaturesTask, grammarOf } from '../code/index.ts';
+import { forEachBatch, type Compute, type ReportProgress } from '../compute/index.ts';
+import type { Workspace } from '../workspace/index.ts';
+import { encodeField, INLINE_TEXTS, type Encoder } from './encoders/index.ts';
+import { readFeatures, writeFeatures } from './featureCache.ts';
+import { Generation } from './generation.ts';
+import { readTexts, textsLabelledSince, type StoredText } from './storedTexts.ts';
+import { fitWhiteningTask, whitenTask } from './whitening.ts';
+
+/** Fewer texts cannot tell 256 axes from chance, and are indexed as they are. */
+export const MIN_TEXTS_TO_WHITEN = 1000;
+
+/** More texts than this hardly move the axes. */
+const MAX_TEXTS_TO_FIT = 5000;
+
+const PLURAL: Record<Field, string> = { code: 'code', description: 'descriptions' };
+
+interface Parts {
+  workspace: Workspace;
+  compute: Compute;
+  field: Field;
+  encoder: Encoder;
+}
+
+/** A generation with the encoder that made it, which is all it takes to search it and to add to it. */
+export class FieldIndex {
+  readonly generation: Generation;
+  readonly encoder: Encoder;
+  readonly #parts: Parts;
+
+  constructor(parts: Parts, generation: Generation) {
+    this.generation = generation;
+    this.encoder = parts.encoder;
+    this.#parts = parts;
+  }
+
+  /** Starts an empty generation, with a whitening fitted to these texts if they are enough. */
+  static async fit(
+    parts: Parts,
+    historyHashes: readonly string[],
+    signal: AbortSignal,
+    report: ReportProgress,
+  ): Promise<FieldIndex> {
+    const { workspace, compute, field, encoder } = parts;
+    const hashes = historyHashes.length < MIN_TEXTS_TO_WHITEN ? [] : historyHashes.slice(0, MAX_TEXTS_TO_FIT);
+    const batches: Float32Array[][] = [];
+    await forEachBatch(hashes, { size: encoder.batchSize, concurrency: compute.threads }, async (batch, offset) => {
+      report(`Sampling ${PLURAL[field]}`, offset, hashes.length);
+      const texts = readTexts(workspace.db, field, batch).map(({ text }) => text);
+      batches[offset / encoder.batchSize] = await encodeField(encoder, field, texts, signal);
+    });
+    const sample = batches.flat();
+    const whitening =
+      sample.length > 0
+        ? await compute.run(fitWhiteningTask, { sample, strength: encoder.whiteningStrength }, { signal })
+        : undefined;
+    const dimensions = (whitening?.mean ?? (await encoder.encode([field], signal))[0]!).length;
+    const spec = { field, encoder: encoder.fingerprint, fittedTexts: historyHashes.length, dimensions, whitening };
+    return new FieldIndex(parts, Generation.create(workspace.cache, spec));
+  }
+
+  async embed(texts: readonly string[], signal: AbortSignal): Promise<Float32Array[]> {
+    const { compute, field, encoder } = this.#parts;
+    const { whitening } = this.generation;
+    const embeddings = await encodeField(encoder, field, texts, signal);
+    return whitening
+      ? compute.run(whitenTask, { embeddings, whitening }, { signal, inline: texts.length <= INLINE_TEXTS })
+      : embeddings;
+  }
+
+  /** The hashes of the labelled texts that have no row yet. */
+  missing(): string[] {
+    const { workspace, field } = this.#parts;
+    const { generation } = this;
+    return textsLabelledSince(workspace.db, field, generation.syncedSeq).filter(
+      (hash) => generation.rowIdOf(hash) === undefined,
+    );
+  }
+
+  /** Adds what is missing. Each batch is saved, so after a cancel or a crash it goes on where it stopped. */
+  async catchUp(signal: AbortSignal, report?: ReportProgress): Promise<void> {
+    const { workspace, compute, field, encoder } = this.#parts;
+    const seq = workspace.seq();
+    const hashes = this.missing();
+    let done = 0;
+    await forEachBatch(hashes, { size: encoder.batchSize, concurrency: compute.threads + 1 }, async (batch) => {
+      const stored = readTexts(workspace.db, field, batch);
+      if (field === 'code') await this.#parse(stored, signal, hashes.length <= INLINE_TEXTS);
+      const embeddings = await this.embed(
+        stored.map(({ text }) => text),
+        signal,
+      );
+      this.generation.add(
+        stored.map(({ hash }) => hash),
+        embeddings,
+      );
+      report?.(`Indexing ${PLURAL[field]}`, (done += batch.length), hashes.length);
+    });
+    this.generation.markSynced(seq);
+  }
+
+  async #parse(stored: StoredText[], signal: AbortSignal, inline: boolean): Promise<void> {
+    const {
+      workspace: { cache },
+      compute,
+    } = this.#parts;
+    const unparsed = stored.filter(({ hash, language }) => !readFeatures(cache, hash, language));
+    if (unparsed.length === 0) return;
+    const sources = unparsed.map(({ text, language }) => ({ code: text, grammar: grammarOf(language) }));
+    const features = await compute.run(codeFeaturesTask, sources, { signal, inline });
+    cache.write(() => unparsed.forEach(({ hash, language }, i) => writeFeatures(cache, hash, language, features[i]!)));
+  }
+}

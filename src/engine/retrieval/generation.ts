@@ -1,0 +1,151 @@
+import { randomUUID } from 'node:crypto';
+import type { Field } from '../../domain/case.ts';
+import { fromBlob, toBlob } from '../platform/index.ts';
+import type { Database } from '../workspace/index.ts';
+import type { Whitening } from './whitening.ts';
+
+/** sqlite-vec's limit. */
+export const MAX_NEIGHBOURS = 4096;
+
+/** A run in another engine may still be reading a generation that has been replaced. */
+const KEEP_RETIRED_MS = 24 * 3600 * 1000;
+
+interface GenerationRow {
+  id: number;
+  uuid: string;
+  encoder: string;
+  fittedTexts: number;
+  mean: Buffer | null;
+  projection: Buffer | null;
+}
+
+export interface NewGeneration {
+  field: Field;
+  encoder: string;
+  fittedTexts: number;
+  dimensions: number;
+  whitening?: Whitening;
+}
+
+/** One field's index under one encoder and one whitening: a row for each distinct text, in sqlite-vec. */
+export class Generation {
+  readonly id: number;
+  /** Unlike `id`, never used again after cache.db is deleted. */
+  readonly uuid: string;
+  /** The encoder's fingerprint. */
+  readonly encoder: string;
+  readonly fittedTexts: number;
+  readonly whitening?: Whitening;
+  readonly #cache: Database;
+  readonly #table: string;
+
+  constructor(cache: Database, id: number) {
+    const { uuid, encoder, fittedTexts, mean, projection } = cache.get<GenerationRow>(
+      'SELECT uuid, encoder, fitted_texts AS fittedTexts, mean, projection FROM generations WHERE id = ?',
+      id,
+    )!;
+    [this.id, this.uuid, this.encoder, this.fittedTexts] = [id, uuid, encoder, fittedTexts];
+    if (mean && projection)
+      this.whitening = { mean: fromBlob(Float32Array, mean), projection: fromBlob(Float32Array, projection) };
+    this.#cache = cache;
+    this.#table = `index_${id}`;
+  }
+
+  static findId(cache: Database, field: Field, state: 'building' | 'active'): number | undefined {
+    return cache.value<number>('SELECT id FROM generations WHERE field = ? AND state = ?', field, state);
+  }
+
+  /** Starts a generation aside, in place of any that was left unfinished. */
+  static create(cache: Database, { field, encoder, fittedTexts, dimensions, whitening }: NewGeneration): Generation {
+    return cache.write(() => {
+      const dropped = cache.values<number>(
+        `DELETE FROM generations WHERE field = ? AND (state = 'building' OR retired_at < ?) RETURNING id`,
+        field,
+        Date.now() - KEEP_RETIRED_MS,
+      );
+      for (const id of dropped) cache.connection.exec(`DROP TABLE index_${id}`);
+      const { id } = cache.run(
+        `INSERT INTO generations (uuid, field, encoder, state, fitted_texts, dimensions, mean, projection)
+         VALUES (?, ?, ?, 'building', ?, ?, ?, ?)`,
+        [
+          randomUUID(),
+          field,
+          encoder,
+          fittedTexts,
+          dimensions,
+          whitening && toBlob(whitening.mean),
+          whitening && toBlob(whitening.projection),
+        ],
+      );
+      // Reading one row walks its chunk's pages from the start, so small chunks keep that quick.
+      cache.connection.exec(
+        `CREATE VIRTUAL TABLE index_${id} USING vec0(embedding float[${dimensions}], chunk_size=128)`,
+      );
+      return new Generation(cache, id);
+    });
+  }
+
+  /** Swaps it in. */
+  activate(): void {
+    this.#cache.run(
+      `UPDATE generations SET state = iif(id = @id, 'active', 'retired'), retired_at = iif(id = @id, NULL, @now)
+       WHERE id = @id OR (state = 'active' AND field = (SELECT field FROM generations WHERE id = @id))`,
+      { id: this.id, now: Date.now() },
+    );
+  }
+
+  get syncedSeq(): number {
+    return this.#cache.value<number>('SELECT synced_seq FROM generations WHERE id = ?', this.id) ?? 0;
+  }
+
+  markSynced(seq: number): void {
+    if (seq > this.syncedSeq)
+      this.#cache.run('UPDATE generations SET synced_seq = max(synced_seq, ?) WHERE id = ?', seq, this.id);
+  }
+
+  rowIdOf(textHash: string): number | undefined {
+    return this.#cache.value<number>(
+      'SELECT id FROM index_rows WHERE generation_id = ? AND text_hash = ?',
+      this.id,
+      textHash,
+    );
+  }
+
+  /** A text that another engine has added meanwhile is left as it is. */
+  add(textHashes: readonly string[], embeddings: readonly Float32Array[]): void {
+    this.#cache.write(() =>
+      textHashes.forEach((textHash, i) => {
+        const { changes, id } = this.#cache.run(
+          'INSERT OR IGNORE INTO index_rows (generation_id, text_hash) VALUES (?, ?)',
+          this.id,
+          textHash,
+        );
+        if (changes)
+          this.#cache.run(
+            `INSERT INTO ${this.#table} (rowid, embedding) VALUES (?, ?)`,
+            BigInt(id),
+            toBlob(embeddings[i]!),
+          );
+      }),
+    );
+  }
+
+  embeddingOf(textHash: string): Float32Array | undefined {
+    const rowId = this.rowIdOf(textHash);
+    if (rowId === undefined) return undefined;
+    return fromBlob(
+      Float32Array,
+      this.#cache.value<Buffer>(`SELECT embedding FROM ${this.#table} WHERE rowid = ?`, BigInt(rowId))!,
+    );
+  }
+
+  /** The hashes of the nearest texts by L2, nearest first, among all rows or those in a JSON array of row ids. */
+  nearest(embedding: Float32Array, count: number, amongRowIds?: string): string[] {
+    return this.#cache.values<string>(
+      `SELECT (SELECT text_hash FROM index_rows WHERE id = near.rowid) FROM ${this.#table} near
+       WHERE embedding MATCH @embedding AND k = @count
+       ${amongRowIds ? 'AND near.rowid IN (SELECT value FROM json_each(@amongRowIds))' : ''} ORDER BY distance`,
+      { embedding: toBlob(embedding), count: BigInt(count), amongRowIds },
+    );
+  }
+}

@@ -1,0 +1,120 @@
+import type { CitedCase } from '../../api/index.ts';
+import type { Field } from '../../domain/case.ts';
+import { inputError } from '../../domain/errors.ts';
+import { datasetRefs, findDataset } from '../datasets/index.ts';
+import { CURRENT_CASES, withoutNulls, type Workspace } from '../workspace/index.ts';
+
+/** A decided case that can be a precedent. */
+export interface PastCase extends CitedCase {
+  language?: string;
+  codeHash?: string;
+  descriptionHash?: string;
+}
+
+/** Which labels are precedents. */
+export interface HistoryScope {
+  /** Their ratings and their verdicts. */
+  datasetIds: number[];
+  /** Also the verdicts in the user's other datasets. */
+  allVerdicts: boolean;
+}
+
+/** Narrows a history for one case. It applies before the nearest are cut off, so it never shortens the list. */
+export interface HistoryFilter {
+  language?: string;
+  notCve?: string;
+  /** The case being rated, which may itself be in the history: under its own id, with the same texts. */
+  self?: { id: string; codeHash?: string; descriptionHash?: string };
+}
+
+export function defaultScope({ db }: Workspace): HistoryScope {
+  return {
+    datasetIds: datasetRefs(db)
+      .filter(({ isHistory }) => isHistory)
+      .map(({ id }) => id),
+    allVerdicts: true,
+  };
+}
+
+export function namedScope({ db }: Workspace, names: readonly string[]): HistoryScope {
+  const datasets = names.map((name) => findDataset(db, name));
+  if (new Set(datasets.map(({ isSample }) => isSample)).size > 1) {
+    throw inputError('The samples are model-labelled, and cannot be mixed into your history.');
+  }
+  return { datasetIds: [...new Set(datasets.map(({ id }) => id))].sort((a, b) => a - b), allVerdicts: false };
+}
+
+/** A false positive, a conflict or a stale verdict casts no vote, and neither does a band of CVSS v2. */
+const IS_PRECEDENT = `(state IN ('decided', 'published') OR (is_sample AND state = 'open'))
+  AND severity != 'none' AND cvss_version IS NOT '2.0'
+  AND (instr(@datasetIds, ',' || dataset_id || ',') OR (@allVerdicts AND state = 'decided' AND NOT is_sample))`;
+
+const PASSES_FILTER = `(@language IS NULL OR language = @language) AND (@notCve IS NULL OR cve IS NOT @notCve)
+  AND NOT (id IS @selfId AND code_hash IS @selfCode AND description_hash IS @selfDescription)`;
+
+const COLUMNS = `key, id, dataset, title, cve, project, file, severity, cvss_score AS cvssScore, cvss_vector AS cvssVector,
+  CASE WHEN state = 'decided' THEN 'verdict' WHEN is_sample THEN 'sample' ELSE 'published' END AS source,
+  language, code_hash AS codeHash, description_hash AS descriptionHash`;
+
+/** Thousands of scanner findings can share one message, and the latest verdicts among them say enough. */
+const MAX_SHARING = 100;
+
+/** The precedents in a scope as they stood at one change of the workspace. Later verdicts do not alter it. */
+export class History {
+  readonly scope: HistoryScope;
+  readonly asOf: number;
+  readonly #db: Workspace['db'];
+
+  constructor(workspace: Workspace, scope: HistoryScope, asOf = workspace.seq()) {
+    this.scope = scope;
+    this.asOf = asOf;
+    this.#db = workspace.db;
+  }
+
+  #parameters({ language, notCve, self }: HistoryFilter): Record<string, unknown> {
+    return {
+      asOf: this.asOf,
+      datasetIds: `,${this.scope.datasetIds.join()},`,
+      allVerdicts: Number(this.scope.allVerdicts),
+      language,
+      notCve,
+      selfId: self?.id,
+      selfCode: self?.codeHash,
+      selfDescription: self?.descriptionHash,
+    };
+  }
+
+  #select(rest: string, filter: HistoryFilter, value?: string): PastCase[] {
+    const sql = `SELECT ${COLUMNS} FROM ${CURRENT_CASES} WHERE ${IS_PRECEDENT} AND ${PASSES_FILTER} ${rest}`;
+    return this.#db.all<PastCase>(sql, { ...this.#parameters(filter), value }).map(withoutNulls) as PastCase[];
+  }
+
+  /** The cases with this CVE or this text, people's latest verdicts first. */
+  sharing(what: Field | 'cve', hashOrCve: string, filter: HistoryFilter = {}): PastCase[] {
+    const column = what === 'cve' ? 'cve' : `${what}_hash`;
+    return this.#select(
+      `AND ${column} = @value ORDER BY verdict_seq DESC, key LIMIT ${MAX_SHARING}`,
+      filter,
+      hashOrCve,
+    );
+  }
+
+  all(): PastCase[] {
+    return this.#select('ORDER BY key', {});
+  }
+
+  /** The hashes of the distinct texts, in ascending order, which is as good as shuffled. */
+  textHashes(field: Field, filter: HistoryFilter = {}): string[] {
+    return this.#db.values<string>(
+      `SELECT DISTINCT +${field}_hash AS hash FROM ${CURRENT_CASES}
+       WHERE hash IS NOT NULL AND ${IS_PRECEDENT} AND ${PASSES_FILTER} ORDER BY hash`,
+      this.#parameters(filter),
+    );
+  }
+
+  textsOf({ key }: Pick<PastCase, 'key'>): Partial<Record<Field, string>> {
+    const sql = `SELECT code, description FROM ${CURRENT_CASES} JOIN texts USING (revision_id) WHERE key = @key`;
+    const texts = this.#db.get<Record<Field, string | null>>(sql, { key, asOf: this.asOf });
+    return texts ? withoutNulls(texts) : {};
+  }
+}

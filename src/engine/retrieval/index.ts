@@ -1,0 +1,9 @@
+import { hashNgramsTask } from './encoders/index.ts';
+import { fitWhiteningTask, whitenTask } from './whitening.ts';
+
+export { defaultScope, History, namedScope, type HistoryScope, type PastCase } from './history.ts';
+export { Indexes } from './indexes.ts';
+export { Retriever } from './retriever.ts';
+export { Search, type Match } from './search.ts';
+
+export const retrievalTasks = [hashNgramsTask, fitWhiteningTask, whitenTask];

@@ -1,0 +1,120 @@
+import { FIELDS, type Field } from '../../domain/case.ts';
+import type { JobContext, Jobs } from '../jobs/index.ts';
+import { chosenEncoder, INLINE_TEXTS, type Encoder, type EncoderDependencies } from './encoders/index.ts';
+import { FieldIndex, MIN_TEXTS_TO_WHITEN } from './fieldIndex.ts';
+import { Generation } from './generation.ts';
+import { defaultScope, History } from './history.ts';
+
+export type FieldIndexes = Record<Field, FieldIndex>;
+
+export interface IndexDependencies extends EncoderDependencies {
+  jobs: Jobs;
+  /** Precedents may differ from now on. */
+  onIndexed: () => void;
+}
+
+/** The whitening is fitted again when the history has grown or shrunk by this factor. */
+const REFIT_FACTOR = 2;
+
+function hasOutgrown({ fittedTexts }: Generation, texts: number): boolean {
+  const [fewer, more] = [Math.min(fittedTexts, texts), Math.max(fittedTexts, texts)];
+  return more >= MIN_TEXTS_TO_WHITEN && (fewer < MIN_TEXTS_TO_WHITEN || more >= REFIT_FACTOR * fewer);
+}
+
+/** Keeps an index of code and one of descriptions in step with the workspace. */
+export class Indexes {
+  readonly #dependencies: IndexDependencies;
+  readonly #opened: Partial<FieldIndexes> = {};
+  #updating?: Promise<void>;
+
+  constructor(dependencies: IndexDependencies) {
+    this.#dependencies = dependencies;
+  }
+
+  /** The generation in a state, if this encoder made it. */
+  #find(field: Field, encoder: Encoder, state: 'active' | 'building'): FieldIndex | undefined {
+    const { workspace, compute } = this.#dependencies;
+    const id = Generation.findId(workspace.cache, field, state);
+    if (id === undefined) return undefined;
+    const opened = this.#opened[field]?.generation;
+    const generation = opened?.id === id ? opened : new Generation(workspace.cache, id);
+    if (generation.encoder !== encoder.fingerprint) return undefined;
+    const index = new FieldIndex({ workspace, compute, field, encoder }, generation);
+    if (state === 'active') this.#opened[field] = index;
+    return index;
+  }
+
+  #historyHashes(field: Field): string[] {
+    const { workspace } = this.#dependencies;
+    return new History(workspace, defaultScope(workspace)).textHashes(field);
+  }
+
+  /** The active index if it only lacks rows; nothing if it must be built anew. */
+  #keepable(field: Field, encoder: Encoder, state: 'active' | 'building'): FieldIndex | undefined {
+    const index = this.#find(field, encoder, state);
+    return index && !hasOutgrown(index.generation, this.#historyHashes(field).length) ? index : undefined;
+  }
+
+  async #updateField(field: Field, { signal, progress }: JobContext): Promise<void> {
+    const { workspace, compute } = this.#dependencies;
+    const encoder = await chosenEncoder(field, this.#dependencies);
+    const active = this.#keepable(field, encoder, 'active');
+    if (active) return active.catchUp(signal, progress);
+    const aside =
+      this.#keepable(field, encoder, 'building') ??
+      (await FieldIndex.fit({ workspace, compute, field, encoder }, this.#historyHashes(field), signal, progress));
+    await aside.catchUp(signal, progress);
+    aside.generation.activate();
+  }
+
+  async #update(): Promise<void> {
+    const { jobs, onIndexed } = this.#dependencies;
+    let isCurrent = true;
+    for (const field of FIELDS) {
+      const active = this.#keepable(field, await chosenEncoder(field, this.#dependencies), 'active');
+      if (active?.missing().length !== 0) isCurrent = false;
+    }
+    if (isCurrent) return;
+    await jobs.run({ kind: 'index', title: 'Indexing the history', resource: 'index' }, async (job) => {
+      for (const field of FIELDS) await this.#updateField(field, job);
+    });
+    onIndexed();
+  }
+
+  /** Brings both indexes up to date as a job. If one is running, this follows it, and fails if it does. */
+  update(): Promise<void> {
+    const updating = (this.#updating ?? Promise.resolve())
+      .then(() => this.#update())
+      .finally(() => {
+        if (this.#updating === updating) this.#updating = undefined;
+      });
+    return (this.#updating = updating);
+  }
+
+  async #quicklyCurrent(field: Field, signal: AbortSignal): Promise<FieldIndex | undefined> {
+    const index = this.#find(field, await chosenEncoder(field, this.#dependencies), 'active');
+    if (!index || index.generation.syncedSeq >= this.#dependencies.workspace.seq()) return index;
+    if (index.missing().length > INLINE_TEXTS) return undefined;
+    await index.catchUp(signal);
+    return index;
+  }
+
+  /** Indexes that hold every precedent. A few new verdicts join on the spot; more are waited for. */
+  async current(signal: AbortSignal): Promise<FieldIndexes> {
+    for (;;) {
+      const code = await this.#quicklyCurrent('code', signal);
+      const description = code && (await this.#quicklyCurrent('description', signal));
+      if (code && description) return { code, description };
+      await (this.#updating ?? this.update());
+      signal.throwIfAborted();
+    }
+  }
+
+  /** While a job builds others aside, the indexes that were in use before it, with any few new verdicts. */
+  async interim(signal: AbortSignal): Promise<FieldIndexes | undefined> {
+    const { code, description } = this.#opened;
+    if (!this.#updating || !code || !description) return undefined;
+    for (const index of [code, description]) if (index.missing().length <= INLINE_TEXTS) await index.catchUp(signal);
+    return { code, description };
+  }
+}

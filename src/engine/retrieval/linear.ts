@@ -1,0 +1,37 @@
+/** A matrix as its rows. These loops skip zeros and stay in 32 bits, which a general library's do not. */
+export type Rows = Float32Array[];
+
+export function dot(a: Float32Array, b: Float32Array): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i]! * b[i]!;
+  return sum;
+}
+
+export function addScaled(target: Float32Array, source: Float32Array, factor: number): void {
+  for (let i = 0; i < target.length; i++) target[i]! += factor * source[i]!;
+}
+
+/** Scales a vector to length 1, in place. Zero stays zero. */
+export function normalise(vector: Float32Array): Float32Array {
+  const length = Math.sqrt(dot(vector, vector));
+  if (length > 0) for (let i = 0; i < vector.length; i++) vector[i]! /= length;
+  return vector;
+}
+
+/** The row vector `weights` times the matrix. */
+export function combineRows(weights: ArrayLike<number>, rows: Rows): Float32Array {
+  const sum = new Float32Array(rows[0]!.length);
+  for (let i = 0; i < rows.length; i++) if (weights[i] !== 0) addScaled(sum, rows[i]!, weights[i]!);
+  return sum;
+}
+
+/** Modified Gram–Schmidt, in place. A row that the earlier ones already span becomes zero. */
+export function orthonormalise(rows: Rows): Rows {
+  rows.forEach((row, index) => {
+    normalise(row);
+    for (const earlier of rows.slice(0, index)) addScaled(row, earlier, -dot(row, earlier));
+    if (dot(row, row) < 1e-8) row.fill(0);
+    normalise(row);
+  });
+  return rows;
+}

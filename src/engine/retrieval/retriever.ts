@@ -1,0 +1,74 @@
+import type { Field, Subject } from '../../domain/case.ts';
+import type { CodeFeatures } from '../../domain/similarity.ts';
+import { codeFeatures, grammarOf } from '../code/index.ts';
+import type { Workspace } from '../workspace/index.ts';
+import { readFeatures, writeFeatures } from './featureCache.ts';
+import { MAX_NEIGHBOURS } from './generation.ts';
+import type { History, HistoryFilter, PastCase } from './history.ts';
+import type { FieldIndexes } from './indexes.ts';
+
+/** A CVE counts once, however many functions it has. A case without one stands alone. */
+export const groupOf = ({ cve, key }: PastCase): string | number => cve ?? key;
+
+/** Finds past cases in one history, through one generation of each index. */
+export class Retriever {
+  readonly history: History;
+  readonly indexes: FieldIndexes;
+  readonly #cache: Workspace['cache'];
+  /** By field and language: the index rows in the history, kept once the plain search has met too few of them. */
+  readonly #rowIds = new Map<string, string>();
+
+  constructor({ cache }: Workspace, history: History, indexes: FieldIndexes) {
+    this.history = history;
+    this.indexes = indexes;
+    this.#cache = cache;
+  }
+
+  /**
+   * The past cases of the `count` nearest groups that pass the filter, nearest first. Most histories are most of the
+   * index, so the search is first tried on all rows; naming the rows that may match costs more than it does.
+   */
+  nearest(field: Field, embedding: Float32Array, count: number, filter: HistoryFilter, groupBy = groupOf): PastCase[] {
+    const { generation } = this.indexes[field];
+    const rowsKey = `${field} ${filter.language}`;
+    for (let asked = Math.min(2 * count, MAX_NEIGHBOURS); ; asked = Math.min(4 * asked, MAX_NEIGHBOURS)) {
+      const hashes = generation.nearest(embedding, asked, this.#rowIds.get(rowsKey));
+      const found: PastCase[] = [];
+      const groups = new Set<string | number>();
+      let misses = 0;
+      for (const hash of hashes) {
+        const sharing = this.history.sharing(field, hash, filter);
+        if (sharing.length === 0) misses++;
+        for (const past of sharing)
+          if (groups.size < count || groups.has(groupBy(past))) {
+            groups.add(groupBy(past));
+            found.push(past);
+          }
+        if (groups.size >= count) return found;
+      }
+      const isNarrowed = this.#rowIds.has(rowsKey);
+      if (hashes.length < asked || (isNarrowed && asked === MAX_NEIGHBOURS)) return found;
+      if (!isNarrowed && (asked === MAX_NEIGHBOURS || (asked > 2 * count && misses > asked / 2))) {
+        const inHistory = this.history.textHashes(field, { language: filter.language });
+        this.#rowIds.set(rowsKey, JSON.stringify(inHistory.flatMap((hash) => generation.rowIdOf(hash) ?? [])));
+      }
+    }
+  }
+
+  /** Nearly always cached; the same code under two languages is parsed the second way on demand. */
+  async featuresOf(past: PastCase): Promise<CodeFeatures | undefined> {
+    const { codeHash, language } = past;
+    if (!codeHash) return undefined;
+    const cached = readFeatures(this.#cache, codeHash, language);
+    if (cached) return cached;
+    const features = await featuresOfSubject({ ...this.history.textsOf(past), language });
+    if (features) writeFeatures(this.#cache, codeHash, language, features);
+    return features;
+  }
+}
+
+export const featuresOfSubject = async ({
+  code,
+  language,
+}: Pick<Subject, 'code' | 'language'>): Promise<CodeFeatures | undefined> =>
+  code === undefined ? undefined : codeFeatures(code, grammarOf(language));

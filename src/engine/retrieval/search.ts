@@ -1,0 +1,140 @@
+import type { CitedCase, Precedent } from '../../api/index.ts';
+import type { Field, Subject } from '../../domain/case.ts';
+import {
+  codeSimilarities,
+  fuse,
+  lexicalSimilarity,
+  textSimilarity,
+  type CodeFeatures,
+  type FusionWeights,
+  type SimilarityParts,
+} from '../../domain/similarity.ts';
+import { hashText } from '../platform/index.ts';
+import type { HistoryFilter, PastCase } from './history.ts';
+import { featuresOfSubject, groupOf, type Retriever } from './retriever.ts';
+
+export interface SearchOptions {
+  sameLanguage?: boolean;
+  otherCve?: boolean;
+}
+
+/** A past case, compared with the case being rated. */
+export interface Match {
+  past: PastCase;
+  parts: SimilarityParts;
+  similarity: number;
+}
+
+/** How many candidates to take from each index. */
+export type CandidateCounts = Partial<Record<Field, number>>;
+
+interface Query {
+  features?: CodeFeatures;
+  embeddings: Partial<Record<Field, Float32Array>>;
+}
+
+const cite = ({ language: _language, codeHash: _code, descriptionHash: _description, ...cited }: PastCase): CitedCase =>
+  cited;
+
+const closestFirst = (a: Match, b: Match): number => b.similarity - a.similarity || a.past.key - b.past.key;
+
+/** The retrieval for one case: candidates from the indexes, then SVA-ICL's three similarities to re-rank them. */
+export class Search {
+  readonly #retriever: Retriever;
+  readonly #subject: Subject;
+  readonly #query: Query;
+  readonly #filter: HistoryFilter;
+
+  private constructor(retriever: Retriever, subject: Subject, query: Query, { sameLanguage, otherCve }: SearchOptions) {
+    const { id, code, description, language, cve } = subject;
+    const self = { id, codeHash: code && hashText(code), descriptionHash: description && hashText(description) };
+    this.#filter = { self, language: sameLanguage ? language : undefined, notCve: otherCve ? cve : undefined };
+    this.#retriever = retriever;
+    this.#subject = subject;
+    this.#query = query;
+  }
+
+  static async start(
+    retriever: Retriever,
+    subject: Subject,
+    options: SearchOptions,
+    signal: AbortSignal,
+  ): Promise<Search> {
+    const embed = async (field: Field): Promise<Float32Array | undefined> => {
+      const text = subject[field];
+      return text === undefined ? undefined : (await retriever.indexes[field].embed([text], signal))[0];
+    };
+    const embeddings = { code: await embed('code'), description: await embed('description') };
+    return new Search(retriever, subject, { features: await featuresOfSubject(subject), embeddings }, options);
+  }
+
+  #nearest(field: Field, count: number | undefined, groupBy: typeof groupOf): PastCase[] {
+    const embedding = this.#query.embeddings[field];
+    return embedding && count ? this.#retriever.nearest(field, embedding, count, this.#filter, groupBy) : [];
+  }
+
+  #candidates(counts: CandidateCounts, groupBy: typeof groupOf): PastCase[] {
+    const found = [
+      ...this.#nearest('code', counts.code, groupBy),
+      ...this.#nearest('description', counts.description, groupBy),
+    ];
+    return [...new Map(found.map((past) => [past.key, past])).values()];
+  }
+
+  /** Its similarities, and their fusion. */
+  async compare(past: PastCase, weights: FusionWeights): Promise<Match> {
+    const { features, embeddings } = this.#query;
+    const pastFeatures = features && (await this.#retriever.featuresOf(past));
+    const parts = features && pastFeatures ? codeSimilarities(features, pastFeatures) : {};
+    const pastEmbedding =
+      embeddings.description &&
+      past.descriptionHash &&
+      this.#retriever.indexes.description.generation.embeddingOf(past.descriptionHash);
+    if (embeddings.description && pastEmbedding) parts.text = textSimilarity(embeddings.description, pastEmbedding);
+    return { past, parts, similarity: fuse(parts, weights) };
+  }
+
+  async #rank(candidates: readonly PastCase[], weights: FusionWeights): Promise<Match[]> {
+    return (await Promise.all(candidates.map((past) => this.compare(past, weights)))).sort(closestFirst);
+  }
+
+  /** The nearest cases, closest first. One CVE may fill several places. */
+  closestCases(counts: CandidateCounts, weights: FusionWeights): Promise<Match[]> {
+    return this.#rank(
+      this.#candidates(counts, ({ key }) => key),
+      weights,
+    );
+  }
+
+  /** The nearest CVEs, closest first, each by one function: one with a verdict, or else the most alike in tokens. */
+  async closestCves(counts: CandidateCounts, weights: FusionWeights): Promise<Match[]> {
+    const { features } = this.#query;
+    const leads = new Map<string | number, { past: PastCase; merit: number }>();
+    for (const past of this.#candidates(counts, groupOf)) {
+      const pastFeatures = features && (await this.#retriever.featuresOf(past));
+      const merit =
+        Number(past.source === 'verdict') +
+        (features && pastFeatures ? lexicalSimilarity(features.tokens, pastFeatures.tokens) : 0);
+      if (merit > (leads.get(groupOf(past))?.merit ?? -1)) leads.set(groupOf(past), { past, merit });
+    }
+    return this.#rank(
+      [...leads.values()].map(({ past }) => past),
+      weights,
+    );
+  }
+
+  /** A match as the user sees it. With `fold`, the other functions of its CVE come under it. */
+  toPrecedent({ past, parts, similarity }: Match, { fold }: { fold: boolean }): Precedent {
+    const { codeHash, descriptionHash } = this.#filter.self ?? {};
+    const others = fold && past.cve ? this.#retriever.history.sharing('cve', past.cve, this.#filter) : [];
+    return {
+      ...cite(past),
+      similarity,
+      parts,
+      sameCve: past.cve !== undefined && past.cve === this.#subject.cve,
+      duplicate:
+        (!!codeHash && past.codeHash === codeHash) || (!!descriptionHash && past.descriptionHash === descriptionHash),
+      folded: others.filter(({ key }) => key !== past.key).map(cite),
+    };
+  }
+}

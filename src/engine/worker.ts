@@ -1,0 +1,12 @@
+import { codeFeaturesTask } from './code/index.ts';
+import type { Task, TaskMessage } from './compute/index.ts';
+import { retrievalTasks } from './retrieval/index.ts';
+
+const tasks: Task<never, unknown>[] = [codeFeaturesTask, ...retrievalTasks];
+
+/** The entry of each worker thread. */
+export default function runTask({ name, input, progressPort }: TaskMessage): unknown {
+  const task = tasks.find((candidate) => candidate.name === name);
+  if (!task) throw new Error(`worker.ts does not list the task ${name}.`);
+  return task.run(input as never, (...report) => progressPort?.postMessage(report));
+}
