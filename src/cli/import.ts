@@ -1,0 +1,43 @@
+import type { Command } from 'commander';
+import type { ImportSummary } from '../api/index.ts';
+import { formatCount } from '../domain/format.ts';
+import { EXIT, toInputs, withEngine } from './command.ts';
+import { print, tell } from './terminal.ts';
+
+interface Options {
+  dataset: string;
+  history?: boolean;
+  json?: boolean;
+}
+
+const MAX_ROWS_TOLD = 20;
+
+function report({ notices, ...summary }: ImportSummary, asJson: boolean): void {
+  const { imported, updated, unchanged, skipped } = summary;
+  notices.forEach(tell);
+  if (asJson) return print(JSON.stringify(summary));
+  for (const { row, reason, file } of skipped.slice(0, MAX_ROWS_TOLD))
+    tell(`Skipped row ${row}${file ? ` of ${file}` : ''}: ${reason}`);
+  if (skipped.length > MAX_ROWS_TOLD) tell('More rows were skipped; --json lists them all.');
+  const counts = Object.entries({ imported, updated, unchanged, skipped: skipped.length });
+  print(counts.map(([outcome, count]) => `${formatCount(count)} ${outcome}`).join(', '));
+}
+
+export function addImport(program: Command): void {
+  program
+    .command('import')
+    .description('add cases to a dataset, and index those that are rated')
+    .argument('<input...>', 'JSON Lines (gzipped too), a source file, a folder of them, or - for standard input')
+    .requiredOption('--dataset <name>', 'the dataset to create or update')
+    .option('--history', 'use its ratings as precedents (default for a dataset that comes with ratings)')
+    .option('--no-history', 'do not')
+    .option('--json', 'print the summary as JSON')
+    .action((paths: string[], { dataset, history, json = false }: Options, command: Command) =>
+      withEngine(command, async (engine) => {
+        const summary = await engine.call('datasets.import', { inputs: toInputs(paths), dataset, isHistory: history });
+        report(summary, json);
+        if (summary.skipped.length > 0) process.exitCode = EXIT.someRowsFailed;
+        await engine.call('index.update', {});
+      }),
+    );
+}

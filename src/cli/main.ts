@@ -1,0 +1,56 @@
+#!/usr/bin/env node
+import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { messageOf } from '../domain/errors.ts';
+import { addAssess } from './assess.ts';
+import { EXIT, WORKSPACE_OPTION, workspaceOf } from './command.ts';
+import { addDatasets } from './datasets.ts';
+import { addDoctor } from './doctor.ts';
+import { addImport } from './import.ts';
+import { addMethods } from './methods.ts';
+import { addModels } from './models.ts';
+import { tell } from './terminal.ts';
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('Give a number from 0 to 65535.');
+  return Number(text);
+}
+
+const program = new Command('precedent')
+  .description(`${manifest.description}\nWith no command, it opens the workbench.`)
+  .version(manifest.version)
+  .option(...WORKSPACE_OPTION)
+  .configureHelp({ showGlobalOptions: true })
+  .helpCommand(true)
+  .exitOverride();
+
+for (const add of [addImport, addAssess, addMethods, addDatasets, addModels, addDoctor]) add(program);
+
+// The hosts of the window load on demand, so that the other commands start quickly.
+program
+  .command('serve')
+  .description('serve the workbench to a browser on this machine, and print its address')
+  .option('--port <number>', 'default: any that is free', parsePort)
+  .option('--open', 'open it in the browser')
+  .action(async (options: { port?: number; open?: boolean }, command: Command) => {
+    await (await import('./serve.ts')).serve({ ...options, workspace: workspaceOf(command) });
+  });
+
+program.allowExcessArguments().action(async () => {
+  if (program.args.length > 0) program.error(`error: unknown command '${program.args[0]}'; see precedent --help`);
+  await (await import('./open.ts')).openWorkbench({ workspace: workspaceOf(program) });
+});
+
+// A reader such as `head` has all that it wants.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') tell(`The output cannot be written: ${error.message}.`);
+  process.exit(error.code === 'EPIPE' ? undefined : EXIT.badInput);
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  // Commander has already printed its own errors, and its help.
+  if (!(error instanceof CommanderError)) tell(messageOf(error));
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT.badInput;
+}
