@@ -1,8 +1,97 @@
-import { PrecedentError } from '../../domain/errors.ts';
+import { fromOutcome, type Outcome } from '../../api/wire.ts';
+import { builtPath } from '../platform/index.ts';
 import type { Workspace } from '../workspace/index.ts';
-import type { Inference } from './types.ts';
+import { spawnChild, type Child } from './child.ts';
+import { Ladder } from './ladder.ts';
+import type { GenerateOptions, Inference, ModelRef } from './types.ts';
 
-export function createInference(_deps: { workspace: Workspace }): Inference {
-  const no = () => Promise.reject(new PrecedentError('failed', 'Inference is not available.'));
-  return { choose: no, generate: no, embed: no, status: no, reset: no, unload: no, close: async () => {} };
+/** So that a rating waits for a few embeddings, not for a whole index. */
+const TEXTS_PER_TURN = 16;
+
+interface Dependencies {
+  workspace: Workspace;
+  /** The script of the inference process. */
+  entry?: string;
+}
+
+/** Rejects as soon as the signal does, though the work may take longer to stop. */
+function orAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort);
+    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}
+
+/** Starts nothing until it is used. */
+export function createInference({ workspace, entry = builtPath('node/inference.js') }: Dependencies): Inference {
+  let hearText: GenerateOptions['onText'];
+  const ladder = new Ladder(workspace, () => spawnChild(entry, { text: (text) => hearText?.(text) }));
+
+  // The queue is on this side, so that a crash fails one request and not those behind it.
+  let queue: Promise<unknown> = Promise.resolve();
+  function enqueue<T>(work: () => Promise<T>): Promise<T> {
+    const result = queue.then(work);
+    queue = result.catch(() => {});
+    return result;
+  }
+
+  function request<T>(
+    send: (remote: Child['remote']) => Promise<Outcome<T>>,
+    signal?: AbortSignal,
+    onText?: GenerateOptions['onText'],
+  ): Promise<T> {
+    let hasStreamed = false;
+    async function attempt({ remote }: Child): Promise<T> {
+      signal?.throwIfAborted();
+      const cancel = (): void => void remote.cancel().catch(() => {});
+      signal?.addEventListener('abort', cancel);
+      hearText = (text) => {
+        hasStreamed = onText !== undefined;
+        if (!signal?.aborted) onText?.(text);
+      };
+      try {
+        return fromOutcome(await send(remote));
+      } finally {
+        signal?.removeEventListener('abort', cancel);
+      }
+    }
+    const result = enqueue(() => {
+      signal?.throwIfAborted();
+      return ladder.run(attempt, () => !hasStreamed && !signal?.aborted);
+    });
+    return orAborted(result, signal);
+  }
+
+  const status: Inference['status'] = async () => {
+    const { child } = await ladder.running();
+    return { ...fromOutcome(await child.remote.status()), rejected: ladder.rejected };
+  };
+
+  return {
+    choose: (model, prompt, labels, signal) => request((remote) => remote.choose(model, prompt, labels), signal),
+    generate: (model, prompt, { maxTokens, onText }, signal) =>
+      request((remote) => remote.generate(model, prompt, maxTokens), signal, onText),
+    async embed(model, texts, signal) {
+      const embeddings: Float32Array[] = [];
+      for (let start = 0; start < texts.length; start += TEXTS_PER_TURN) {
+        const some = texts.slice(start, start + TEXTS_PER_TURN);
+        embeddings.push(...(await request((remote) => remote.embed(model, some), signal)));
+      }
+      return embeddings;
+    },
+    status,
+    async reset() {
+      // Not queued: this is also the way out of a request that hangs.
+      await ladder.reset();
+      return status();
+    },
+    unload: async (model: ModelRef) => (ladder.child ? request((remote) => remote.unload(model)) : undefined),
+    async close() {
+      await ladder.close();
+      await queue;
+    },
+  };
 }

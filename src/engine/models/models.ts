@@ -1,9 +1,16 @@
+import { existsSync } from 'node:fs';
+import { basename, join, resolve as resolvePath } from 'node:path';
 import type { EngineEvent, Model, ModelRoles } from '../../api/index.ts';
-import { PrecedentError } from '../../domain/errors.ts';
-import type { Inference, ModelRef } from '../inference/index.ts';
+import { inputError, messageOf } from '../../domain/errors.ts';
+import { contextTokensFor, type Inference, type ModelRef } from '../inference/index.ts';
 import type { Jobs } from '../jobs/index.ts';
 import type { Handlers } from '../platform/index.ts';
 import type { Workspace } from '../workspace/index.ts';
+import { memoryNeededBytes, readFacts, type Facts } from './facts.ts';
+import { deleteFiles, pull } from './pull.ts';
+import { findRecommended, recommendedModels } from './recommended.ts';
+import { Registry, ROLE_KINDS, type Entry } from './registry.ts';
+import { shardsOf, stemOf } from './shards.ts';
 
 export interface ResolvedModel extends ModelRef {
   /** From the file's content, so it is the same after a move. */
@@ -25,17 +32,106 @@ interface Dependencies {
   onEncoderChange: () => void;
 }
 
-export function createModels({ inference }: Dependencies): Models {
-  const no = () => Promise.reject(new PrecedentError('failed', 'Models are not available.'));
+const KIND_NAMES = { language: 'a language model', embedding: 'an embedding model' };
+
+const toModel = ({ name, path, facts }: Entry): Model => ({
+  name,
+  path,
+  kind: facts.kind,
+  architecture: facts.architecture,
+  quantisation: facts.quantisation,
+  contextTokens: contextTokensFor(facts.kind, facts.trainedTokens),
+  fileBytes: facts.fileBytes,
+  memoryNeededBytes: memoryNeededBytes(facts),
+});
+
+/** llama.cpp is given a model's first shard. */
+const modelPath = (path: string): string => shardsOf(resolvePath(path))[0];
+
+export function createModels({ workspace, jobs, inference, emit, onEncoderChange }: Dependencies): Models {
+  const registry = new Registry(workspace);
+  const unregistered = new Map<string, Facts>();
+
+  function unknown(name: string): Error {
+    if (findRecommended(name)) return inputError(`${name} is not downloaded yet: run "precedent models pull ${name}".`);
+    const names = registry.all().map((entry) => entry.name);
+    const known = names.length > 0 ? `The models are ${names.join(', ')}.` : 'None has been added.';
+    return inputError(`There is no model named ${name}. ${known}`);
+  }
+
+  function named(name: string): Entry {
+    const entry = registry.named(name);
+    if (!entry) throw unknown(name);
+    return entry;
+  }
+
+  /** The entry as its file is now. Throws when the file can no longer be used. */
+  async function recheck(entry: Entry): Promise<Entry> {
+    const facts = await readFacts(entry.path, entry.facts);
+    if (facts !== entry.facts) registry.updateFacts(entry.name, facts);
+    return { ...entry, facts };
+  }
+
+  async function find(nameOrPath: string): Promise<Entry> {
+    const path = modelPath(nameOrPath);
+    const entry = registry.named(nameOrPath) ?? registry.at(path);
+    if (entry) return recheck(entry);
+    if (!/[/\\]|\.gguf$/i.test(nameOrPath) && !existsSync(path)) throw unknown(nameOrPath);
+    const facts = await readFacts(path, unregistered.get(path));
+    unregistered.set(path, facts);
+    return { name: stemOf(basename(path)), path, isOwned: false, facts };
+  }
+
+  const resolve: Models['resolve'] = async (nameOrPath, kind) => {
+    const { name, path, facts } = await find(nameOrPath);
+    if (facts.kind !== kind)
+      throw inputError(`${name} is ${KIND_NAMES[facts.kind]}, and this needs ${KIND_NAMES[kind]}.`);
+    return { name, path, fingerprint: facts.fingerprint };
+  };
+
+  function encoderFingerprints(): string {
+    const { codeEncoder, descriptionEncoder } = registry.roles.get();
+    return [codeEncoder, descriptionEncoder].map((name) => name && registry.named(name)?.facts.fingerprint).join();
+  }
+
+  function change<T>(write: () => T): T {
+    const before = encoderFingerprints();
+    const result = write();
+    emit({ type: 'changed', topic: 'models' });
+    if (encoderFingerprints() !== before) onEncoderChange();
+    return result;
+  }
+
   return {
-    resolve: no,
-    roles: () => ({}),
+    resolve,
+    roles: () => registry.roles.get(),
     handlers: {
-      'models.list': () => ({ models: [], recommended: [], roles: {} }),
-      'models.add': no,
-      'models.pull': no,
-      'models.remove': no,
-      'models.use': no,
+      async 'models.list'() {
+        const check = (entry: Entry): Promise<Model> =>
+          recheck(entry).then(toModel, (error: unknown) => ({ ...toModel(entry), problem: messageOf(error) }));
+        const models = await Promise.all(registry.all().map(check));
+        return { models, recommended: recommendedModels(), roles: registry.roles.get() };
+      },
+      async 'models.add'({ path: given, name }) {
+        const path = modelPath(given);
+        const facts = await readFacts(path);
+        return toModel(change(() => registry.put(path, facts, { name, isOwned: false })));
+      },
+      'models.pull': async ({ source }) =>
+        pull(source, join(workspace.folder, 'models'), jobs, (path, facts, name) =>
+          toModel(change(() => registry.put(path, facts, { name, isOwned: true }))),
+        ),
+      async 'models.remove'({ name }) {
+        const entry = named(name);
+        // Windows cannot delete a file that is mapped. A process that fails here holds none.
+        await inference.unload(entry).catch(() => {});
+        if (entry.isOwned) await deleteFiles(entry.path);
+        change(() => registry.remove(entry.name));
+      },
+      async 'models.use'({ role, name }) {
+        const chosen = name === null ? undefined : await resolve(named(name).name, ROLE_KINDS[role]);
+        change(() => registry.roles.set({ ...registry.roles.get(), [role]: chosen?.name }));
+      },
       'inference.status': () => inference.status(),
       'inference.reset': () => inference.reset(),
     },

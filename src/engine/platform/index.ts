@@ -1,5 +1,5 @@
 export { fromBlob, toBlob } from './blobs.ts';
-export { availableCores } from './cores.ts';
+export { availableCores, physicalCores } from './cores.ts';
 export { hashText } from './hash.ts';
 export { builtPath, resourcePath } from './paths.ts';
 export type { Handlers } from './handlers.ts';

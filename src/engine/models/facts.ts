@@ -1,0 +1,76 @@
+import type { Model } from '../../api/index.ts';
+import { inputError } from '../../domain/errors.ts';
+import { contextTokensFor } from '../inference/index.ts';
+import { hashText } from '../platform/index.ts';
+import { readGguf, stampOf, type GgufFile } from './ggufFile.ts';
+import { shardsOf } from './shards.ts';
+
+/** llama.cpp's numbers for `pooling_type`. */
+const POOLING = { none: 0, rank: 4 };
+
+/** The process itself, and llama.cpp's buffers for a batch. */
+const WORKING_BYTES = 400e6;
+
+/** What a model's file says about it. */
+export interface Facts {
+  kind: Model['kind'];
+  architecture: string;
+  quantisation?: string;
+  trainedTokens: number;
+  /** What the keys and values of one token of context take. */
+  cacheBytesPerToken: number;
+  fileBytes: number;
+  fingerprint: string;
+  /** Of the files when they were read. */
+  stamp: string;
+}
+
+export const memoryNeededBytes = (
+  facts: Pick<Facts, 'kind' | 'trainedTokens' | 'cacheBytesPerToken' | 'fileBytes'>,
+): number =>
+  facts.fileBytes + facts.cacheBytesPerToken * contextTokensFor(facts.kind, facts.trainedTokens) + WORKING_BYTES;
+
+function cacheBytesPerToken(field: (name: string) => unknown): number {
+  if (field('attention.causal') === false) return 0;
+  // A count of heads is one number, or one for each layer.
+  const mean = (name: string): number => {
+    const values = [field(name) ?? 0].flat().map(Number);
+    return values.reduce((sum, value) => sum + value, 0) / values.length;
+  };
+  const headSize = mean('embedding_length') / mean('attention.head_count');
+  const perHead = (mean('attention.key_length') || headSize) + (mean('attention.value_length') || headSize);
+  const heads = mean('attention.head_count_kv') || mean('attention.head_count');
+  return Math.round(2 * mean('block_count') * heads * perHead) || 0;
+}
+
+async function describe(path: string, stamp: string): Promise<Facts> {
+  const files: GgufFile[] = [];
+  for (const shard of shardsOf(path)) files.push(await readGguf(shard));
+  const { metadata } = files[0]!;
+  const architecture = metadata['general.architecture'];
+  if (typeof architecture !== 'string' || metadata['tokenizer.ggml.model'] === undefined) {
+    throw inputError(`${path} is not a whole model: it has no vocabulary. It may be an adapter or a vision projector.`);
+  }
+  const field = (name: string): unknown => metadata[`${architecture}.${name}`];
+  const pooling = field('pooling_type') ?? POOLING.none;
+  if (pooling === POOLING.rank) throw inputError(`${path} is a reranker, which gives neither text nor embeddings.`);
+  const { GGMLFileQuantizationType } = await import('@huggingface/gguf');
+  return {
+    kind: pooling !== POOLING.none || field('attention.causal') === false ? 'embedding' : 'language',
+    architecture,
+    quantisation: GGMLFileQuantizationType[Number(metadata['general.file_type'])],
+    trainedTokens: Number(field('context_length')) || 0,
+    cacheBytesPerToken: cacheBytesPerToken(field),
+    fileBytes: files.reduce((sum, { bytes }) => sum + bytes, 0),
+    fingerprint: hashText(files.map(({ digest }) => digest).join()),
+    stamp,
+  };
+}
+
+/** Checks a model's files, unless they have not changed since `known` was read. Throws an input error. */
+export async function readFacts(path: string, known?: Facts): Promise<Facts> {
+  const stamps: string[] = [];
+  for (const shard of shardsOf(path)) stamps.push(await stampOf(shard));
+  const stamp = stamps.join();
+  return stamp === known?.stamp ? known : describe(path, stamp);
+}
