@@ -1,0 +1,32 @@
+import { dialog, ipcMain, type BrowserWindow, type IpcMainEvent, type IpcMainInvokeEvent } from 'electron';
+import { CHANNELS } from '../api/desktop.ts';
+import type { Engine } from '../api/index.ts';
+import { servePage } from '../host/servePage.ts';
+import { PAGE_URL } from './pageProtocol.ts';
+
+/** Answers the preload of one window, and nobody else. */
+export function bridge(window: BrowserWindow, engine: Engine): void {
+  const isOurPage = ({ sender, senderFrame }: IpcMainEvent | IpcMainInvokeEvent): boolean =>
+    sender === window.webContents && senderFrame?.parent === null && senderFrame.url === PAGE_URL;
+
+  // Each load of the page brings its own port, so an answer never reaches a page that did not ask.
+  ipcMain.on(CHANNELS.connect, (event) => {
+    const [port] = event.ports;
+    if (!port || !isOurPage(event)) return;
+    const leave = servePage(engine, {
+      post: (message) => port.postMessage(message),
+      on: (listener) => port.on('message', ({ data }) => listener(data)),
+    });
+    port.once('close', leave).start();
+  });
+
+  ipcMain.handle(CHANNELS.chooseModelFile, async (event) => {
+    if (!isOurPage(event)) return undefined;
+    const { filePaths } = await dialog.showOpenDialog(window, {
+      title: 'Add a model',
+      filters: [{ name: 'GGUF models', extensions: ['gguf'] }],
+      properties: ['openFile'],
+    });
+    return filePaths[0];
+  });
+}

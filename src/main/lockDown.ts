@@ -1,0 +1,19 @@
+import type { Session, WebContents } from 'electron';
+import { PAGE_URL } from './pageProtocol.ts';
+
+export function lockDownSession(session: Session): void {
+  session.setPermissionRequestHandler((_contents, _permission, grant) => grant(false));
+  session.setPermissionCheckHandler(() => false);
+  session.webRequest.onBeforeRequest(({ url }, decide) => decide({ cancel: !url.startsWith(PAGE_URL) }));
+  session.on('will-download', (event) => event.preventDefault());
+  // Chromium fetches a dictionary for each language on the list, even when spell checking is off.
+  session.setSpellCheckerEnabled(false);
+  session.setSpellCheckerLanguages([]);
+}
+
+export function lockDownContents(contents: WebContents): void {
+  contents.setWindowOpenHandler(() => ({ action: 'deny' }));
+  contents.on('will-attach-webview', (event) => event.preventDefault());
+  // A reload is a navigation too.
+  contents.on('will-navigate', (event, url) => url !== PAGE_URL && event.preventDefault());
+}

@@ -1,0 +1,17 @@
+import { contextBridge, ipcRenderer } from 'electron';
+import { CHANNELS, type Desktop } from '../api/desktop.ts';
+
+const { port1: ours, port2: theirs } = new MessageChannel();
+ipcRenderer.postMessage(CHANNELS.connect, null, [theirs]);
+
+const desktop: Desktop = {
+  port: {
+    post: (message) => ours.postMessage(message),
+    on(listener) {
+      ours.addEventListener('message', ({ data }) => listener(data));
+      ours.start();
+    },
+  },
+  chooseModelFile: () => ipcRenderer.invoke(CHANNELS.chooseModelFile),
+};
+contextBridge.exposeInMainWorld('desktop', desktop);

@@ -1,0 +1,48 @@
+import { QueryClient, queryOptions, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import type { CallInput, CallName, CallOutput, EngineEvent } from '../../api/index.ts';
+import { warn } from '../ui/messages.ts';
+import { engine } from './engine.ts';
+
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    // The engine says when something changes, and it is there when the network is not.
+    queries: { staleTime: Infinity, retry: false, refetchOnWindowFocus: false, networkMode: 'always' },
+    mutations: { networkMode: 'always' },
+  },
+});
+
+export const callQuery = <Name extends CallName>(name: Name, input: CallInput<Name>) =>
+  queryOptions({ queryKey: [name, input], queryFn: () => engine.call(name, input) });
+
+export const useCall = <Name extends CallName>(name: Name, input: CallInput<Name>): UseQueryResult<CallOutput<Name>> =>
+  useQuery(callQuery(name, input));
+
+export const refresh = (name: CallName): Promise<void> => queryClient.invalidateQueries({ queryKey: [name] });
+
+const READS_BY_TOPIC: Record<Extract<EngineEvent, { type: 'changed' }>['topic'], CallName[]> = {
+  cases: ['datasets.list', 'cases.get', 'queue.rows'],
+  suggestions: ['queue.rows'],
+  history: ['datasets.list', 'assess.case'],
+  models: ['models.list', 'inference.status'],
+};
+
+/** An engine that dies this soon after the last one is dying at start, and reading again would only start another. */
+const CRASH_LOOP_MS = 3000;
+let lastStopMs = -Infinity;
+
+function recover(reason: string): void {
+  warn(`${reason} Your verdicts and notes are kept.`);
+  const isLooping = performance.now() - lastStopMs < CRASH_LOOP_MS;
+  lastStopMs = performance.now();
+  // Not the ratings: one of them may be what stopped it, so they wait for the user's retry.
+  if (!isLooping) void queryClient.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'assess.case' });
+}
+
+engine.onEvent((event) => {
+  // After the calls that it cut short have failed, or they would be taken for fresh reads.
+  if (event.type === 'engine-stopped') setTimeout(() => recover(event.reason));
+  if (event.type !== 'changed') return;
+  // A rating that is under way was asked of the old history.
+  if (event.topic === 'history') void queryClient.cancelQueries({ queryKey: ['assess.case'] });
+  for (const name of READS_BY_TOPIC[event.topic]) void refresh(name);
+});

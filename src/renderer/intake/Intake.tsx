@@ -1,0 +1,87 @@
+import './Intake.css';
+import { FileUp } from 'lucide-react';
+import { useEffect, useRef, useState } from 'react';
+import { isTextField } from '../commands/keyboard.ts';
+import { useCommand } from '../commands/registry.ts';
+import { engine } from '../connection/engine.ts';
+import { useCall } from '../connection/queries.ts';
+import { showDataset } from '../triage/queue/queueStore.ts';
+import { isDialogOpen, openDialog } from '../ui/dialogs.ts';
+import { attempt } from '../ui/messages.ts';
+import { Empty } from '../ui/notices.tsx';
+import { DatasetsDialog } from './DatasetsDialog.tsx';
+import { NewCaseDialog } from './NewCaseDialog.tsx';
+import { receiveFiles, receiveText } from './receive.tsx';
+
+function receive(event: Event, data: DataTransfer | null): void {
+  const hasFiles = Boolean(data?.files.length);
+  if (!data || (isTextField(event.target) && !hasFiles)) return;
+  // Left alone, a dropped file would replace the page.
+  event.preventDefault();
+  event.stopPropagation();
+  if (isDialogOpen()) return;
+  if (hasFiles) receiveFiles([...data.files]);
+  else receiveText(data.getData('text/plain'));
+}
+
+/** Takes what is pasted or dropped anywhere. Returns whether a file is being held over the window. */
+function usePasteAndDrop(): boolean {
+  const [isDragging, setDragging] = useState(false);
+  useEffect(() => {
+    const listening = new AbortController();
+    const on = <Type extends keyof WindowEventMap>(type: Type, listener: (event: WindowEventMap[Type]) => void): void =>
+      addEventListener(type, listener, { capture: true, signal: listening.signal });
+    on('paste', (event) => receive(event, event.clipboardData));
+    on('dragover', (event) => {
+      event.preventDefault();
+      setDragging(!isDialogOpen() && Boolean(event.dataTransfer?.types.includes('Files')));
+    });
+    on('dragleave', (event) => event.relatedTarget === null && setDragging(false));
+    on('drop', (event) => {
+      setDragging(false);
+      receive(event, event.dataTransfer);
+    });
+    return () => listening.abort();
+  }, []);
+  return isDragging;
+}
+
+async function addSamples(): Promise<void> {
+  const { name } = await engine.call('datasets.addSamples', {});
+  await showDataset(name);
+}
+
+/** Every way in which cases come in, on every screen. */
+export function Intake() {
+  const chooser = useRef<HTMLInputElement>(null);
+  const isDragging = usePasteAndDrop();
+  const { data: datasets } = useCall('datasets.list', {});
+  useCommand('newCase', () => openDialog(<NewCaseDialog />));
+  useCommand('importFile', () => chooser.current?.click());
+  useCommand('manageDatasets', () => openDialog(<DatasetsDialog />));
+  useCommand('addSamples', datasets?.every(({ isSample }) => !isSample) && (() => attempt(addSamples())));
+  return (
+    <>
+      <input
+        ref={chooser}
+        type="file"
+        multiple
+        hidden
+        onChange={({ target }) => {
+          receiveFiles([...(target.files ?? [])]);
+          // Or choosing the same file again would be no change.
+          target.value = '';
+        }}
+      />
+      {isDragging && (
+        <div className="drop-target">
+          <Empty
+            icon={FileUp}
+            title="Drop to import"
+            text="JSON Lines becomes a dataset. A source file or text becomes a case."
+          />
+        </div>
+      )}
+    </>
+  );
+}

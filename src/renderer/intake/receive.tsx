@@ -1,0 +1,59 @@
+import { LIMITS } from '../../domain/case.ts';
+import { inputError } from '../../domain/errors.ts';
+import { engine } from '../connection/engine.ts';
+import { upload } from '../connection/upload.ts';
+import { showDataset } from '../triage/queue/queueStore.ts';
+import { openDialog } from '../ui/dialogs.ts';
+import { formatBytes, plural } from '../ui/format.ts';
+import { attempt, tell } from '../ui/messages.ts';
+import { asCaseLines, isCode, kindOfFile } from './classify.ts';
+import { ImportDialog } from './ImportDialog.tsx';
+import { ImportSummaryDialog } from './ImportSummaryDialog.tsx';
+import { NewCaseDialog } from './NewCaseDialog.tsx';
+
+const INBOX = 'Inbox';
+
+export function receiveText(text: string): void {
+  const lines = asCaseLines(text);
+  if (lines) openDialog(<ImportDialog files={[new File([lines], 'pasted.jsonl')]} suggestedName={INBOX} />);
+  else if (text.trim()) openDialog(<NewCaseDialog text={text} />);
+}
+
+async function addTextFile(file: File): Promise<void> {
+  if (file.size > LIMITS.codeBytes)
+    throw inputError(`${file.name} is over ${formatBytes(LIMITS.codeBytes)}, the most for a case.`);
+  const text = await file.text();
+  const { key, dataset } = await engine.call('cases.add', {
+    [isCode(text) ? 'code' : 'description']: text,
+    file: file.name,
+  });
+  await showDataset(dataset, { key });
+}
+
+async function addSourceFiles(files: File[]): Promise<void> {
+  const inputs = [];
+  for (const file of files) inputs.push(await upload(file));
+  const summary = await engine.call('datasets.import', { inputs, dataset: INBOX });
+  if (summary.skipped.length > 0 || summary.notices.length > 0)
+    openDialog(<ImportSummaryDialog dataset={INBOX} summary={summary} />);
+  else tell(summary.imported > 0 ? `Added ${plural(summary.imported, 'case')} to ${INBOX}` : `Already in ${INBOX}`);
+  if (summary.skipped.length === files.length) return;
+  const keys = await engine.call('queue.keys', { dataset: INBOX, show: 'all', search: files[0]?.name, order: 'added' });
+  await showDataset(INBOX, { key: keys.at(-1) });
+}
+
+/** A source or text file is one case, and needs no questions. Anything else may be a whole dataset. */
+export function receiveFiles(files: File[]): void {
+  const [first] = files;
+  if (!first) return;
+  if (files.some((file) => kindOfFile(file) === 'cases')) {
+    openDialog(<ImportDialog files={files} suggestedName={first.name.replace(/(\.[^.]+)?(\.gz)?$/i, '')} />);
+    return;
+  }
+  const sources = files.filter((file) => kindOfFile(file) === 'source');
+  const addAll = async (): Promise<void> => {
+    for (const file of files) if (!sources.includes(file)) await addTextFile(file);
+    if (sources.length > 0) await addSourceFiles(sources);
+  };
+  attempt(addAll());
+}

@@ -1,0 +1,7 @@
+import { create } from 'zustand';
+
+export type Screen = 'triage' | 'models';
+
+export const useScreen = create<{ screen: Screen }>(() => ({ screen: 'triage' }));
+
+export const goTo = (screen: Screen): void => useScreen.setState({ screen });

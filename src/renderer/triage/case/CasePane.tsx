@@ -1,0 +1,56 @@
+import './CasePane.css';
+import type { UseQueryResult } from '@tanstack/react-query';
+import type { Assessment, CaseDetail } from '../../../api/index.ts';
+import { Button } from '../../ui/Button.tsx';
+import { joinParts } from '../../ui/format.ts';
+import { Failure } from '../../ui/notices.tsx';
+import { CaseCode } from './CaseCode.tsx';
+import { VerdictBar } from './VerdictBar.tsx';
+
+interface Props {
+  caseKey: number;
+  detail: UseQueryResult<CaseDetail>;
+  assessment?: Assessment;
+}
+
+function CaseHeading({ id, cve, cwe, project, dataset, published, isSample }: CaseDetail) {
+  const about = joinParts(project, ...cwe, published?.slice(0, 10), cve !== undefined && cve !== id && id);
+  return (
+    <>
+      <h1 className="heading truncate">{cve ?? id}</h1>
+      <span className="caption grow truncate" title={about}>
+        {about}
+      </span>
+      <span className="tag">
+        <span className="truncate">{isSample ? 'Model-labelled sample' : dataset}</span>
+      </span>
+    </>
+  );
+}
+
+export function CasePane({ caseKey, detail: { data: detail, error, refetch }, assessment }: Props) {
+  return (
+    <article className="pane case" aria-label="Case">
+      <header className="pane-bar">{detail && <CaseHeading {...detail} />}</header>
+      {detail?.description && (
+        <div key={caseKey} className="case-description prose" role="region" aria-label="Description" tabIndex={0}>
+          {detail.description}
+        </div>
+      )}
+      {detail ? (
+        <CaseCode detail={detail} precedents={assessment?.precedents ?? []} />
+      ) : (
+        <div className="scroll">
+          {error && (
+            <div className="screen-failure">
+              <Failure title="The case could not be read" error={error}>
+                <Button onClick={() => void refetch()}>Try again</Button>
+              </Failure>
+            </div>
+          )}
+        </div>
+      )}
+      <VerdictBar caseKey={caseKey} draft={detail?.draft} assessment={assessment} />
+    </article>
+  );
+}

@@ -1,0 +1,82 @@
+import { useRef } from 'react';
+import type { Assessment } from '../../../api/index.ts';
+import { BANDS, severityName, type Band } from '../../../domain/severity.ts';
+import { CommandButton } from '../../commands/CommandButton.tsx';
+import type { CommandId } from '../../commands/commands.ts';
+import { Keys } from '../../commands/Keys.tsx';
+import { useCommand } from '../../commands/registry.ts';
+import { useNotes, writeNote } from '../notes.ts';
+import { giveVerdict } from '../verdicts.ts';
+
+const MAX_NOTE_LENGTH = 100_000;
+
+const RATE: Record<Band, CommandId> = {
+  low: 'rateLow',
+  medium: 'rateMedium',
+  high: 'rateHigh',
+  critical: 'rateCritical',
+};
+
+function BandButton({ caseKey, band }: { caseKey: number; band: Band }) {
+  useCommand(RATE[band], () => giveVerdict(caseKey, { kind: 'rating', severity: band }));
+  return <CommandButton command={RATE[band]}>{severityName(band)}</CommandButton>;
+}
+
+function Note({ caseKey, draft }: { caseKey: number; draft?: string }) {
+  const field = useRef<HTMLTextAreaElement>(null);
+  const note = useNotes(({ typed }) => typed[caseKey]) ?? draft;
+  const isUnsaved = useNotes(({ unsaved }) => unsaved[caseKey]);
+  useCommand('editNote', () => {
+    field.current?.focus();
+    field.current?.setSelectionRange(MAX_NOTE_LENGTH, MAX_NOTE_LENGTH);
+  });
+  return (
+    <div className="verdict-note">
+      <textarea
+        ref={field}
+        className="input"
+        aria-label="Note"
+        placeholder="Add a note to the verdict"
+        maxLength={MAX_NOTE_LENGTH}
+        // Until the saved draft has come, typing would replace it.
+        readOnly={note === undefined}
+        value={note ?? ''}
+        onChange={({ target }) => writeNote(caseKey, target.value)}
+      />
+      {isUnsaved ? <span className="tag">Not saved yet</span> : <Keys command="editNote" />}
+    </div>
+  );
+}
+
+export function VerdictBar({
+  caseKey,
+  draft,
+  assessment,
+}: {
+  caseKey: number;
+  draft?: string;
+  assessment?: Assessment;
+}) {
+  useCommand('falsePositive', () => giveVerdict(caseKey, { kind: 'false-positive' }));
+  useCommand(
+    'accept',
+    assessment &&
+      (() =>
+        giveVerdict(caseKey, { kind: 'rating', severity: assessment.severity, cvssVector: assessment.cvssVector })),
+  );
+  return (
+    <footer className="verdict-bar">
+      {/* Keyed, so that the field's own undo cannot bring one case's note into another. */}
+      <Note key={caseKey} caseKey={caseKey} draft={draft} />
+      <div className="row" role="group" aria-label="Verdict">
+        {BANDS.map((band) => (
+          <BandButton key={band} caseKey={caseKey} band={band} />
+        ))}
+        <CommandButton command="falsePositive">False positive</CommandButton>
+        <CommandButton command="accept" kind="primary">
+          Accept
+        </CommandButton>
+      </div>
+    </footer>
+  );
+}

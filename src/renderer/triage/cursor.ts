@@ -1,0 +1,21 @@
+import { create } from 'zustand';
+import type { BaseMetricValues } from '../../domain/cvss.ts';
+
+/** The fix, or a past case by its key. */
+export type Comparison = 'fix' | number;
+
+interface Cursor {
+  /** The case on screen. Commands read it here at the moment of the key press, and never wait for a render. */
+  key?: number;
+  comparison?: Comparison;
+  editedMetrics?: BaseMetricValues;
+}
+
+export const useCursor = create<Cursor>(() => ({}));
+
+/** What was being done with one case never carries over to another. */
+export function select(key: number | undefined): void {
+  if (key !== useCursor.getState().key) useCursor.setState({ key }, true);
+}
+
+export const compareWith = (comparison: Comparison | undefined): void => useCursor.setState({ comparison });

@@ -1,0 +1,51 @@
+import { ListFilter } from 'lucide-react';
+import type { Dataset } from '../../../api/index.ts';
+import { CommandButton } from '../../commands/CommandButton.tsx';
+import { useCommand } from '../../commands/registry.ts';
+import { useCall } from '../../connection/queries.ts';
+import { RoleSelect } from '../../models/RoleSelect.tsx';
+import { openDialog } from '../../ui/dialogs.ts';
+import { Select } from '../../ui/fields.tsx';
+import { tell } from '../../ui/messages.ts';
+import { useView, type Rater } from '../view.ts';
+import { FiltersDialog } from './FiltersDialog.tsx';
+
+function toggle(filter: 'sameLanguage' | 'otherCve', name: string): void {
+  const isOn = !useView.getState()[filter];
+  useView.setState({ [filter]: isOn });
+  tell(`Only precedents ${name}: ${isOn ? 'on' : 'off'}`);
+}
+
+export function MethodBar({ datasets, rater: { method, options } }: { datasets: Dataset[]; rater: Rater }) {
+  const { data: methods = [] } = useCall('methods.list', {});
+  const next = methods[(methods.findIndex(({ name }) => name === method.name) + 1) % methods.length];
+  useCommand('cycleMethod', () => useView.setState({ method: next?.name }));
+  useCommand('chooseHistory', () => openDialog(<FiltersDialog datasets={datasets} />));
+  useCommand('sameLanguage', () => toggle('sameLanguage', 'in the same language'));
+  useCommand('otherCve', () => toggle('otherCve', 'of other CVEs'));
+  const filterCount = [options.history, options.sameLanguage, options.otherCve].filter(Boolean).length;
+
+  return (
+    <>
+      <Select
+        isQuiet
+        className="heading"
+        aria-label="Method"
+        title={method.summary}
+        value={method.name}
+        onChange={(name) => useView.setState({ method: name })}
+      >
+        {methods.map(({ name, summary }) => (
+          <option key={name} title={summary}>
+            {name}
+          </option>
+        ))}
+      </Select>
+      {method.usesModel !== 'never' && <RoleSelect isQuiet role="language" />}
+      <span className="grow" />
+      <CommandButton command="chooseHistory" kind="quiet" icon={ListFilter} aria-pressed={filterCount > 0}>
+        {filterCount > 0 ? `Filters ${filterCount}` : 'Filters'}
+      </CommandButton>
+    </>
+  );
+}
