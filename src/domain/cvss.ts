@@ -58,6 +58,8 @@ export function parseCvss(text: string): Cvss | undefined {
     // The only names and values that the standards spell in mixed case.
     .map((metric) => (version === '2.0' ? metric.replace('AU:', 'Au:') : metric))
     .map((metric) => metric.replace(/^(U:.)(.+)/, (_, head: string, tail: string) => head + tail.toLowerCase()));
+  // The library would pass over the prefix of a version that it does not know.
+  if (metrics.some((metric) => metric.startsWith('CVSS'))) return undefined;
   try {
     const parsed = new CALCULATORS[version](metrics.join('/'));
     if (!parsed.isBaseFullyDefined()) return undefined;

@@ -19,6 +19,6 @@ export interface Format {
   read: (source: Source) => AsyncIterable<Row>;
 }
 
-/** Refuses other encodings rather than garble them, and drops a byte-order mark. */
-export const utf8 = new TextDecoder('utf-8', { fatal: true });
+/** Unlike `Buffer.toString`, it drops a byte-order mark. */
+export const utf8 = new TextDecoder();
 export const NOT_UTF8 = 'It is not UTF-8 text; save the file as UTF-8.';

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { LIMITS } from '../../../domain/case.ts';
 import { messageOf } from '../../../domain/errors.ts';
 import { parseRecord, type ParsedRecord } from '../record.ts';
@@ -42,17 +43,24 @@ function isNestedTooDeep(json: Buffer): boolean {
   return false;
 }
 
+/** Python writes a missing number as NaN, which JSON lacks. Strings are matched too, to be left as they are. */
+const STRING_OR_NAN = /("[^"\\]*(?:\\.[^"\\]*)*")|NaN|-?Infinity/g;
+
+const withoutNaN = (json: string): string =>
+  /NaN|Infinity/.test(json) ? json.replace(STRING_OR_NAN, (_, string?: string) => string ?? 'null') : json;
+
 /** Gives nothing for a blank line. */
 function parseLine(line: Buffer | undefined): ParsedRecord | undefined {
   if (!line) return { problem: `It is over the limit of ${LIMITS.recordBytes / 1e6} MB for a record.` };
   if (isNestedTooDeep(line)) return { problem: `It is nested more than ${LIMITS.jsonDepth} deep.` };
+  if (!isUtf8(line)) return { problem: NOT_UTF8 };
+  const text = utf8.decode(line).trim();
+  if (!text) return undefined;
   let value: unknown;
   try {
-    const text = utf8.decode(line).trim();
-    if (!text) return undefined;
-    value = JSON.parse(text);
+    value = JSON.parse(withoutNaN(text));
   } catch (error) {
-    return { problem: error instanceof SyntaxError ? `It is not valid JSON: ${messageOf(error)}.` : NOT_UTF8 };
+    return { problem: `It is not valid JSON: ${messageOf(error)}.` };
   }
   return parseRecord(value);
 }
