@@ -3,7 +3,7 @@ import type { Subject } from '../../domain/case.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { statedRating } from '../../domain/statedRating.ts';
 import type { Models } from '../models/index.ts';
-import { defaultScope, History, namedScope, Retriever, Search, type Indexes } from '../retrieval/index.ts';
+import { defaultScope, namedScope, Search, type Indexes } from '../retrieval/index.ts';
 import { findMethod } from './methods/index.ts';
 import type { RunContext } from './methods/method.ts';
 
@@ -46,28 +46,24 @@ export async function startRun(
   const modelName = method.usesModel === 'never' ? undefined : (options.model ?? models.roles().language);
   const model = modelName === undefined ? undefined : await models.resolve(modelName, 'language');
 
-  // Read first: the indexes then hold at least what the history did at that moment.
-  const asOfSeq = workspace.seq();
-  const interim = isImpatient ? await indexes.interim(signal) : undefined;
-  const { code, description } = interim ?? (await indexes.current(signal));
-  const isIncomplete = Math.min(code.generation.syncedSeq, description.generation.syncedSeq) < asOfSeq;
-  const retriever = new Retriever(workspace, new History(workspace, scope, asOfSeq), { code, description });
+  const retriever = await indexes.retriever(scope, signal, isImpatient);
+  const { isComplete } = retriever;
   const context = { ...services, retriever, model };
   const rate = await method.prepare(context);
 
   async function assess(subject: Subject, caseSignal: AbortSignal): Promise<Assessment> {
     const search = await Search.start(retriever, subject, { sameLanguage, otherCve }, caseSignal);
     const answer = await rate(subject, search, caseSignal);
-    const notices = isIncomplete ? [...answer.notices, STILL_INDEXING] : answer.notices;
+    const notices = isComplete ? answer.notices : [...answer.notices, STILL_INDEXING];
     return { method: method.name, ...answer, stated: statedRating(subject.description ?? ''), notices };
   }
 
   return {
     pins: {
       method: method.name,
-      settings: JSON.stringify({ model: model?.fingerprint, scope, sameLanguage, otherCve, isIncomplete }),
-      asOfSeq,
-      indexGenerations: `${code.generation.uuid} ${description.generation.uuid}`,
+      settings: JSON.stringify({ model: model?.fingerprint, scope, sameLanguage, otherCve, isComplete }),
+      asOfSeq: retriever.history.asOf,
+      indexGenerations: retriever.generations,
     },
     context,
     assess,

@@ -112,3 +112,5 @@ export class FieldIndex {
     cache.write(() => unparsed.forEach(({ hash, language }, i) => writeFeatures(cache, hash, language, features[i]!)));
   }
 }
+
+export type FieldIndexes = Record<Field, FieldIndex>;

@@ -1,11 +1,10 @@
 import { FIELDS, type Field } from '../../domain/case.ts';
 import type { JobContext, Jobs } from '../jobs/index.ts';
 import { chosenEncoder, INLINE_TEXTS, type Encoder, type EncoderDependencies } from './encoders/index.ts';
-import { FieldIndex, MIN_TEXTS_TO_WHITEN } from './fieldIndex.ts';
+import { FieldIndex, MIN_TEXTS_TO_WHITEN, type FieldIndexes } from './fieldIndex.ts';
 import { Generation } from './generation.ts';
-import { defaultScope, History } from './history.ts';
-
-export type FieldIndexes = Record<Field, FieldIndex>;
+import { defaultScope, History, type HistoryScope } from './history.ts';
+import { Retriever } from './retriever.ts';
 
 export interface IndexDependencies extends EncoderDependencies {
   jobs: Jobs;
@@ -26,6 +25,7 @@ export class Indexes {
   readonly #dependencies: IndexDependencies;
   readonly #opened: Partial<FieldIndexes> = {};
   #updating?: Promise<void>;
+  #latest?: { key: string; retriever: Retriever };
 
   constructor(dependencies: IndexDependencies) {
     this.#dependencies = dependencies;
@@ -49,7 +49,7 @@ export class Indexes {
     return new History(workspace, defaultScope(workspace)).textHashes(field);
   }
 
-  /** The active index if it only lacks rows; nothing if it must be built anew. */
+  /** The index in a state if it only lacks rows; nothing if it must be built anew. */
   #keepable(field: Field, encoder: Encoder, state: 'active' | 'building'): FieldIndex | undefined {
     const index = this.#find(field, encoder, state);
     return index && !hasOutgrown(index.generation, this.#historyHashes(field).length) ? index : undefined;
@@ -100,7 +100,7 @@ export class Indexes {
   }
 
   /** Indexes that hold every precedent. A few new verdicts join on the spot; more are waited for. */
-  async current(signal: AbortSignal): Promise<FieldIndexes> {
+  async #current(signal: AbortSignal): Promise<FieldIndexes> {
     for (;;) {
       const code = await this.#quicklyCurrent('code', signal);
       const description = code && (await this.#quicklyCurrent('description', signal));
@@ -111,10 +111,23 @@ export class Indexes {
   }
 
   /** While a job builds others aside, the indexes that were in use before it, with any few new verdicts. */
-  async interim(signal: AbortSignal): Promise<FieldIndexes | undefined> {
+  async #interim(signal: AbortSignal): Promise<FieldIndexes | undefined> {
     const { code, description } = this.#opened;
     if (!this.#updating || !code || !description) return undefined;
     for (const index of [code, description]) if (index.missing().length <= INLINE_TEXTS) await index.catchUp(signal);
     return { code, description };
+  }
+
+  /** Searches a history as it stands now. With `isImpatient`, an index job is waited for only if nothing else can answer. */
+  async retriever(scope: HistoryScope, signal: AbortSignal, isImpatient = false): Promise<Retriever> {
+    const { workspace } = this.#dependencies;
+    // Read first: the indexes then hold at least what the history did at that moment.
+    const asOf = workspace.seq();
+    const indexes = (isImpatient && (await this.#interim(signal))) || (await this.#current(signal));
+    const retriever = new Retriever(workspace, new History(workspace, scope, asOf), indexes);
+    // The window asks case by case, and a retriever learns how best to search its history.
+    const key = JSON.stringify([scope, asOf, retriever.generations, retriever.isComplete]);
+    if (this.#latest?.key !== key) this.#latest = { key, retriever };
+    return this.#latest.retriever;
   }
 }

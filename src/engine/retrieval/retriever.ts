@@ -3,9 +3,9 @@ import type { CodeFeatures } from '../../domain/similarity.ts';
 import { codeFeatures, grammarOf } from '../code/index.ts';
 import type { Workspace } from '../workspace/index.ts';
 import { readFeatures, writeFeatures } from './featureCache.ts';
+import type { FieldIndexes } from './fieldIndex.ts';
 import { MAX_NEIGHBOURS } from './generation.ts';
 import type { History, HistoryFilter, PastCase } from './history.ts';
-import type { FieldIndexes } from './indexes.ts';
 
 /** A CVE counts once, however many functions it has. A case without one stands alone. */
 export const groupOf = ({ cve, key }: PastCase): string | number => cve ?? key;
@@ -14,6 +14,10 @@ export const groupOf = ({ cve, key }: PastCase): string | number => cve ?? key;
 export class Retriever {
   readonly history: History;
   readonly indexes: FieldIndexes;
+  /** Names the two generations. */
+  readonly generations: string;
+  /** False while an index job is still adding some of the history. */
+  readonly isComplete: boolean;
   readonly #cache: Workspace['cache'];
   /** By field and language: the index rows in the history, kept once the plain search has met too few of them. */
   readonly #rowIds = new Map<string, string>();
@@ -21,6 +25,9 @@ export class Retriever {
   constructor({ cache }: Workspace, history: History, indexes: FieldIndexes) {
     this.history = history;
     this.indexes = indexes;
+    const generations = Object.values(indexes).map(({ generation }) => generation);
+    this.generations = generations.map(({ uuid }) => uuid).join(' ');
+    this.isComplete = generations.every(({ syncedSeq }) => syncedSeq >= history.asOf);
     this.#cache = cache;
   }
 

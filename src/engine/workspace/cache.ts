@@ -58,6 +58,8 @@ function openIfUsable(path: string, workspaceId: string): Database | undefined {
     const opened = (cache = new Database(path));
     loadSqliteVec(opened.connection);
     opened.connection.pragma('synchronous = NORMAL');
+    // Every search reads a whole index, which outgrows SQLite's own page cache.
+    opened.connection.pragma('mmap_size = 1073741824');
     const version = (): unknown => opened.connection.pragma('user_version', { simple: true });
     if (version() === 0) {
       opened.write(() => {

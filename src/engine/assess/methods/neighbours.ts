@@ -5,9 +5,9 @@ import { REVIEW_BELOW_CONFIDENCE, type Method, type MethodAnswer } from './metho
 
 // Chosen by leaving out one CVE at a time from a history of 4,928 CVEs.
 const CANDIDATES = { code: 10, description: 25 };
-const WEIGHTS = { lambda: 0.2, phi: 0.3 };
+const WEIGHTS = { lambda: 0.4, phi: 0.2 };
 const VOTERS = 20;
-const SHARPNESS = 5;
+const SHARPNESS = 4;
 
 /** Every band starts with the vote of a precedent this similar, so that weak precedents give a weak answer. */
 const PRIOR_SIMILARITY = 0.25;

@@ -22,7 +22,7 @@ export function hashNgrams(text: string): Float32Array {
     counts[hash & (DIMENSIONS - 1)]! += hash < 0 ? -1 : 1;
   };
   let previous: number | undefined;
-  for (const word of text.toLowerCase().match(WORD) ?? [text]) {
+  for (const word of text.normalize('NFKC').toLowerCase().match(WORD) ?? [text]) {
     const hash = mix(hashToken(word));
     count(hash);
     if (previous !== undefined) count(mix(Math.imul(previous, 31) + hash));
