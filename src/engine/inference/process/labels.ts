@@ -1,5 +1,5 @@
 /** A rival spelling is followed only if it could add this share to what the labels have already. */
-const WORTH_FOLLOWING = 0.001;
+const WORTH_FOLLOWING = 0.01;
 
 export interface Spelling<Token> {
   label: number;
@@ -35,12 +35,13 @@ interface Branch<Token> {
 
 /**
  * The probability that the reply starts with each label. `next` gives the distribution after some tokens of
- * reply and costs a forward pass, so the likeliest branch goes first and negligible ones are left.
+ * reply and costs a forward pass, so the likeliest branch goes first and negligible ones are left. `isNeeded`
+ * is false when every label on the path has a probability already, so that the distribution's tail cannot matter.
  */
 export async function labelMasses<Token>(
   labelCount: number,
   spellings: Spelling<Token>[],
-  next: (path: Token[]) => Promise<ReadonlyMap<Token, number>>,
+  next: (path: Token[], isNeeded: boolean) => Promise<ReadonlyMap<Token, number>>,
 ): Promise<number[]> {
   const masses = Array.from({ length: labelCount }, () => 0);
   const open: Branch<Token>[] = [{ path: [], probability: 1, spellings }];
@@ -49,7 +50,7 @@ export async function labelMasses<Token>(
     const isNeeded = branch.spellings.some(({ label }) => masses[label] === 0);
     if (branch.probability === 0 || (!isNeeded && branch.probability < total * WORTH_FOLLOWING)) continue;
 
-    const distribution = await next(branch.path);
+    const distribution = await next(branch.path, isNeeded);
     const depth = branch.path.length;
     for (const token of new Set(branch.spellings.map(({ tokens }) => tokens[depth]!))) {
       const probability = branch.probability * (distribution.get(token) ?? 0);

@@ -4,12 +4,12 @@ import { inputError, PrecedentError } from '../../../domain/errors.ts';
 import type { Choice, GenerateOptions, Prompt } from '../types.ts';
 import { chatFormat, type ChatFormat, type ChatSource } from './chatFormat.ts';
 import { labelMasses, spellingsOf } from './labels.ts';
-import { Reader, type Next } from './reader.ts';
+import { Reader, type Detail, type Next } from './reader.ts';
 import { fitPrompt } from './trim.ts';
 import { Vocabulary } from './vocabulary.ts';
 
 /** Enough of a reply that is no label to see what the model did instead. */
-const STRAY_REPLY_TOKENS = 8;
+const STRAY_REPLY_TOKENS = 5;
 /** Fewer say more about overheads than about speed. */
 const MEASURABLE_TOKENS = 32;
 
@@ -51,7 +51,7 @@ export class LanguageModel {
     const opening = this.#model.tokenize('<think>', true);
     if (opening.length !== 1) return false;
     const tokens = this.#vocabulary.conversation(this.#format('', 'Is 91 a prime number?'));
-    return (await this.#reader.next(tokens, false, new AbortController().signal)).token === opening[0];
+    return (await this.#reader.next(tokens, 'token', new AbortController().signal)).token === opening[0];
   }
 
   async choose(prompt: Prompt, labels: readonly string[], signal: AbortSignal): Promise<Choice> {
@@ -60,11 +60,12 @@ export class LanguageModel {
     }
     const spellings = spellingsOf(labels, (text) => this.#vocabulary.asText(text, true));
     const replyTokens = Math.max(STRAY_REPLY_TOKENS, ...spellings.map(({ tokens }) => tokens.length));
-    const question = await this.#ask(prompt, replyTokens, true, signal);
+    const question = await this.#ask(prompt, replyTokens, 'all', signal);
 
-    const masses = await labelMasses(labels.length, spellings, async (path) => {
-      const next = path.length > 0 ? await this.#reader.next([...question.tokens, ...path], true, signal) : undefined;
-      return (next ?? question.first).probabilities ?? new Map();
+    const masses = await labelMasses(labels.length, spellings, async (path, isNeeded) => {
+      if (path.length === 0) return question.first.probabilities;
+      const detail = isNeeded ? 'all' : 'likeliest';
+      return (await this.#reader.next([...question.tokens, ...path], detail, signal)).probabilities;
     });
     const labelMass = masses.reduce((sum, mass) => sum + mass, 0);
     if (Number.isNaN(labelMass)) {
@@ -79,6 +80,7 @@ export class LanguageModel {
       reply.push(token);
       const open = spellings.filter(({ tokens }) => reply.every((said, i) => said === tokens[i]));
       if (open.length === 1 && open[0]!.tokens.length === reply.length) break;
+      if (open.length === 0 && reply.length >= STRAY_REPLY_TOKENS) break;
     }
     const probabilities = masses.map((mass) => (labelMass > 0 ? mass / labelMass : 1 / labels.length));
     return { probabilities, labelMass, exchange: question.finish(reply) };
@@ -87,7 +89,7 @@ export class LanguageModel {
   async generate(prompt: Prompt, { maxTokens, onText }: GenerateOptions, signal: AbortSignal): Promise<Exchange> {
     // A small context must still have room for the question.
     const replyTokens = Math.min(maxTokens, Math.floor(this.#contextTokens / 2));
-    const question = await this.#ask(prompt, replyTokens, false, signal);
+    const question = await this.#ask(prompt, replyTokens, 'token', signal);
     const reply: Token[] = [];
     let sent = 0;
     const send = (text: string): void => {
@@ -104,7 +106,7 @@ export class LanguageModel {
     return exchange;
   }
 
-  async #ask(prompt: Prompt, replyTokens: number, probabilities: boolean, signal: AbortSignal): Promise<Question> {
+  async #ask(prompt: Prompt, replyTokens: number, detail: Detail, signal: AbortSignal): Promise<Question> {
     const startedAt = performance.now();
     const vocabulary = this.#vocabulary;
     // node-llama-cpp keeps one cell free, and beyond that drops the oldest tokens without a word.
@@ -115,7 +117,7 @@ export class LanguageModel {
       prompt: (text) => vocabulary.conversation(this.#format(prompt.system, text)),
     });
     const reusedTokens = this.#reader.reusable(tokens);
-    const first = await this.#reader.next(tokens, probabilities, signal);
+    const first = await this.#reader.next(tokens, detail, signal);
     const readTokens = tokens.length - reusedTokens;
     if (readTokens >= MEASURABLE_TOKENS)
       this.promptTokensPerSecond = (1000 * readTokens) / (performance.now() - startedAt);
@@ -135,7 +137,7 @@ export class LanguageModel {
   async *#reply({ tokens, first }: Question, maxTokens: number, signal: AbortSignal): AsyncGenerator<Token> {
     const read = [...tokens];
     for (let count = 0; count < maxTokens; count++) {
-      const { token } = count === 0 ? first : await this.#reader.next(read, false, signal);
+      const { token } = count === 0 ? first : await this.#reader.next(read, 'token', signal);
       if (this.#model.isEogToken(token)) return;
       yield token;
       read.push(token);

@@ -1,18 +1,28 @@
 import type { LlamaContextSequence, LlamaModel, Token } from 'node-llama-cpp';
 
+/** At temperature 0 no sampler cuts the distribution. Sorting and copying all of it costs more than a token does. */
+const SAMPLING = {
+  token: { token: true, options: { temperature: 0 } },
+  all: { token: true, probabilities: true, options: { temperature: 0 } },
+  likeliest: { probabilities: true, options: { temperature: 1, topK: 1000, topP: 1 } },
+};
+
+export type Detail = keyof typeof SAMPLING;
+
 export interface Next {
   /** The likeliest token. */
   token: Token;
-  /** Over the whole vocabulary, when asked for. */
-  probabilities?: Map<Token, number>;
+  /** Empty when only the token was asked for. */
+  probabilities: Map<Token, number>;
 }
 
-const GIGABYTE = 2 ** 30;
+/** The CPU's fast attention kernel takes no smaller batch. */
+const LEAST_BATCH_TOKENS = 64;
 
-/** A batch cannot be interrupted. A CPU gains little from a large one, so a large model gets a small one. */
+/** A batch cannot be interrupted. A CPU gains nothing from a large one, so it gets one that a cancel can wait for. */
 function batchTokensFor(model: LlamaModel): number {
   if (model.gpuLayers > 0) return 2048;
-  return model.size < GIGABYTE / 2 ? 512 : model.size < 2 * GIGABYTE ? 256 : 128;
+  return model.size < 2e9 ? 256 : 128;
 }
 
 /** A model's context. It remembers what it has read, and reads only what differs. */
@@ -44,21 +54,22 @@ export class Reader {
     return this.#sequence.takeCheckpoint();
   }
 
-  async next(tokens: Token[], probabilities: boolean, signal: AbortSignal): Promise<Next> {
+  async next(tokens: Token[], detail: Detail, signal: AbortSignal): Promise<Next> {
     const sequence = this.#sequence;
     const { batchSize } = sequence.context;
     await sequence.adaptStateToTokens(tokens.slice(0, -1), false);
     const unread = tokens.slice(sequence.nextTokenIndex);
     while (unread.length > batchSize) {
       signal.throwIfAborted();
-      await sequence.evaluateWithoutGeneratingNewTokens(unread.splice(0, batchSize));
+      const count = Math.min(batchSize, unread.length - LEAST_BATCH_TOKENS);
+      await sequence.evaluateWithoutGeneratingNewTokens(unread.splice(0, count));
     }
     signal.throwIfAborted();
-    // At temperature 0 no sampler cuts the distribution; at any other, top-k and top-p would.
-    const generateNext = { token: true, probabilities, options: { temperature: 0 } };
+    const generateNext = SAMPLING[detail];
     const results = await sequence.controlledEvaluate([...unread.slice(0, -1), [unread.at(-1)!, { generateNext }]]);
-    const { token, probabilities: found } = results.at(-1)?.next ?? {};
-    if (token === undefined || token === null) throw new Error('llama.cpp gave no next token.');
-    return { token, probabilities: found };
+    const { token: sampled, probabilities = new Map<Token, number>() } = results.at(-1)?.next ?? {};
+    const token = sampled ?? probabilities.keys().next().value;
+    if (token === undefined) throw new Error('llama.cpp gave no next token.');
+    return { token, probabilities };
   }
 }
