@@ -1,13 +1,21 @@
 import { execFile } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
 import { createInference, type Prompt } from '../src/engine/inference/index.ts';
+import { resourcePath } from '../src/engine/platform/index.ts';
 import { openWorkspace } from '../src/engine/workspace/index.ts';
 
 const LENGTHS = [1000, 3500];
 const LABELS = ['Low', 'Medium', 'High', 'Critical'];
+
+const CASES = readFileSync(resourcePath('samples.jsonl'), 'utf8')
+  .trim()
+  .split('\n')
+  .map((line) => JSON.parse(line) as { code?: string; description?: string })
+  .map(({ code = '', description = '' }) => `${code}\n${description}\n\n`)
+  .join('');
 
 export interface PromptSpeed {
   promptTokens: number;
@@ -17,16 +25,20 @@ export interface PromptSpeed {
   ours: number;
   llamaBench: number;
   ratio: number;
+  /** Ours up to the first token's probabilities, which is all that a model that answers with a label costs. */
+  ratioToFirstToken: number;
   /** The fastest of the settings that `llama-bench` was tried with. */
   llamaBenchSettings: string;
 }
 
 /** It starts with the round's number, so only the template's first tokens are shared with the one before. */
 function promptOf(round: number, maxTokens: number): Prompt {
-  const code = 'int copy(char *to, const char *from, size_t size) { memcpy(to, from, size); return 0; }\n';
   return {
     system: `${round}. Rate the severity of the vulnerability.`,
-    parts: [{ name: 'code', text: code.repeat(maxTokens / 20) }, { text: `Answer with one of ${LABELS.join(', ')}.` }],
+    parts: [
+      { name: 'cases', text: CASES.slice(0, maxTokens * 5) },
+      { text: `Answer with one of ${LABELS.join(', ')}.` },
+    ],
     maxTokens,
   };
 }
@@ -62,16 +74,17 @@ export async function benchPrompt(modelPath: string, llamaBenchPath: string, rou
 
     const figures: PromptSpeed[] = [];
     for (const length of LENGTHS) {
-      const speeds = { ours: [] as number[], theirs: [] as number[] };
+      const speeds = { ours: [] as number[], toFirstToken: [] as number[], theirs: [] as number[] };
       let promptTokens = length;
       for (let round = 0; round < rounds; round++) {
         const { tokens, speed } = await runOurs(length);
         speeds.ours.push(speed);
+        speeds.toFirstToken.push((await inference.status()).promptTokensPerSecond ?? 0);
         speeds.theirs.push((await runTheirs((promptTokens = tokens), settings)).speed);
       }
       const [ours, llamaBench] = [Math.max(...speeds.ours), Math.max(...speeds.theirs)];
-      const ratio = ours / llamaBench;
-      figures.push({ promptTokens, threads, backend, ours, llamaBench, ratio, llamaBenchSettings: settings });
+      const ratios = { ratio: ours / llamaBench, ratioToFirstToken: Math.max(...speeds.toFirstToken) / llamaBench };
+      figures.push({ promptTokens, threads, backend, ours, llamaBench, ...ratios, llamaBenchSettings: settings });
     }
     return figures;
   } finally {

@@ -40,7 +40,7 @@ test('notices a file that is cut short or deleted after it was added', async () 
   const { add, list, models, tinyLanguage } = await open();
   const { path, fileBytes } = await add(tinyLanguage('tiny').path);
   truncateSync(path, fileBytes - 1000);
-  await expect(models.resolve('tiny', 'language')).rejects.toThrow('is cut short: it lacks 1,000 bytes');
+  await expect(models.resolve('tiny', 'language')).rejects.toThrow('is cut short: it lacks 1 kB');
   rmSync(path);
   expect(await list()).toMatchObject([{ name: 'tiny', problem: `${path} is missing.` }]);
 });

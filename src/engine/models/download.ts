@@ -3,10 +3,10 @@ import { createReadStream, statSync } from 'node:fs';
 import { mkdir, open, readdir, rename, rm, statfs } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { messageOf, PrecedentError } from '../../domain/errors.ts';
+import { formatBytes } from '../../domain/format.ts';
 import type { JobContext } from '../jobs/index.ts';
 import { hashText } from '../platform/index.ts';
 import { request, type RemoteFile } from './hub.ts';
-import { formatBytes } from './size.ts';
 
 /** The workspace's databases are on the same disk, and a verdict must still be saved. */
 const SPARE_BYTES = 200e6;

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { open, stat } from 'node:fs/promises';
 import type { GGUFTensorInfo } from '@huggingface/gguf';
 import { inputError, messageOf } from '../../domain/errors.ts';
-import { formatBytes } from './size.ts';
+import { formatBytes } from '../../domain/format.ts';
 
 const MAGIC = 'GGUF';
 const SAMPLES = 64;

@@ -9,7 +9,7 @@ import { fitPrompt } from './trim.ts';
 import { Vocabulary } from './vocabulary.ts';
 
 /** Enough of a reply that is no label to see what the model did instead. */
-const STRAY_REPLY_TOKENS = 5;
+const STRAY_REPLY_TOKENS = 4;
 /** Fewer say more about overheads than about speed. */
 const MEASURABLE_TOKENS = 32;
 
