@@ -35,7 +35,9 @@ export async function startStandInHub(files: StandInHub['files']): Promise<Stand
     response.writeHead(start > 0 ? 206 : 200, { 'content-length': body.length, etag: `"${'0'.repeat(64)}"` });
     const limit = request.method === 'GET' ? (stallAfter ?? dropAfter ?? Infinity) : Infinity;
     if (body.length <= limit) response.end(body);
-    else response.write(body.subarray(0, limit), () => dropAfter !== undefined && response.socket?.end());
+    else response.write(body.subarray(0, limit));
+    // After a pause, because `fetch` discards what was not yet read when a line drops.
+    if (body.length > limit && dropAfter !== undefined) setTimeout(() => response.destroy(), 100);
   });
 
   const endpoint = await listen((request, response) => {

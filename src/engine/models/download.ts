@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream, statSync } from 'node:fs';
 import { mkdir, open, readdir, rename, rm, statfs } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, PrecedentError } from '../../domain/errors.ts';
 import { formatBytes } from '../../domain/format.ts';
 import type { JobContext } from '../jobs/index.ts';
@@ -10,6 +11,8 @@ import { request, type RemoteFile } from './hub.ts';
 
 /** The workspace's databases are on the same disk, and a verdict must still be saved. */
 const SPARE_BYTES = 200e6;
+const MAX_FRUITLESS_TRIES = 3;
+const RETRY_AFTER_MS = 500;
 
 const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
@@ -56,12 +59,16 @@ async function append(partial: string, file: RemoteFile, signal: AbortSignal, re
   }
 }
 
-/** Connects again after a break, for as long as each try gets further. */
+/** Connects again after a break, for as long as the tries get further. */
 async function complete(partial: string, file: RemoteFile, signal: AbortSignal, report: (bytes: number) => void) {
-  for (let size = sizeOf(partial); size < file.bytes; size = sizeOf(partial)) {
+  for (let size = sizeOf(partial), fruitless = 0; size < file.bytes; size = sizeOf(partial)) {
     const failure = await append(partial, file, signal, report).catch((error: unknown) => error);
     signal.throwIfAborted();
-    if (sizeOf(partial) > size) continue;
+    fruitless = sizeOf(partial) > size ? 0 : fruitless + 1;
+    if (fruitless < MAX_FRUITLESS_TRIES) {
+      await sleep(fruitless * RETRY_AFTER_MS, undefined, { signal });
+      continue;
+    }
     if (failure instanceof PrecedentError) throw failure;
     const cause = failure ? messageOf(failure) : 'the server sent no more';
     const place = `${formatBytes(sizeOf(partial))} of ${formatBytes(file.bytes)}`;
