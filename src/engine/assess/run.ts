@@ -7,7 +7,7 @@ import { defaultScope, namedScope, Search, type Indexes } from '../retrieval/ind
 import { findMethod } from './methods/index.ts';
 import type { RunContext } from './methods/method.ts';
 
-export interface RunDependencies extends Omit<RunContext, 'retriever' | 'model'> {
+export interface RunDependencies extends Omit<RunContext, 'retriever' | 'model' | 'isImpatient'> {
   indexes: Indexes;
   models: Pick<Models, 'resolve' | 'roles'>;
 }
@@ -31,7 +31,6 @@ export interface Run {
 
 const STILL_INDEXING = 'The history is being indexed, so some precedents may be missing.';
 
-/** With `isImpatient`, it does not wait for an index job when the indexes from before it can answer. */
 export async function startRun(
   dependencies: RunDependencies,
   options: AssessOptions,
@@ -48,8 +47,8 @@ export async function startRun(
 
   const retriever = await indexes.retriever(scope, signal, isImpatient);
   const { isComplete } = retriever;
-  const context = { ...services, retriever, model };
-  const rate = await method.prepare(context);
+  const context = { ...services, retriever, model, isImpatient };
+  const rate = await method.prepare(context, signal);
 
   async function assess(subject: Subject, caseSignal: AbortSignal): Promise<Assessment> {
     const search = await Search.start(retriever, subject, { sameLanguage, otherCve }, caseSignal);

@@ -64,6 +64,7 @@ export class History {
   readonly scope: HistoryScope;
   readonly asOf: number;
   readonly #db: Workspace['db'];
+  #size?: number;
 
   constructor(workspace: Workspace, scope: HistoryScope, asOf = workspace.seq()) {
     this.scope = scope;
@@ -97,6 +98,11 @@ export class History {
       filter,
       hashOrCve,
     );
+  }
+
+  get size(): number {
+    const sql = `SELECT count(*) FROM ${CURRENT_CASES} WHERE ${IS_PRECEDENT}`;
+    return (this.#size ??= this.#db.value<number>(sql, this.#parameters({})) ?? 0);
   }
 
   all(): PastCase[] {

@@ -17,6 +17,8 @@ export interface RunContext {
   retriever: Retriever;
   /** The language model, if the method uses one and one is chosen. */
   model?: ResolvedModel;
+  /** Someone is looking at the case: what takes long is begun in the background, and not waited for. */
+  isImpatient: boolean;
 }
 
 export type MethodAnswer = Omit<Assessment, 'method' | 'stated'>;
@@ -26,7 +28,7 @@ export type Rate = (subject: Subject, search: Search, signal: AbortSignal) => Pr
 /** A way to rate a case. Listed in index.ts, it appears in the window and on the command line. */
 export interface Method extends MethodInfo {
   /** Called once for a run; what it returns is called for each case. */
-  prepare: (context: RunContext) => Rate | Promise<Rate>;
+  prepare: (context: RunContext, signal: AbortSignal) => Rate | Promise<Rate>;
 }
 
 /** An answer less sure than this is flagged for a person. */
