@@ -53,7 +53,7 @@ test('replies to a choice as it would to a free question, and streams the whole 
   const model = tinyLanguage('tiny');
   let streamed = '';
   const onText = (text: string): void => void (streamed += text);
-  const { reply } = await inference.generate(model, promptOf('int x;'), { maxTokens: 4, onText });
+  const { reply } = await inference.generate(model, promptOf('int x;'), { maxTokens: 2, onText });
   expect(reply).not.toBe('');
   expect(streamed).toBe(reply);
   expect((await inference.choose(model, promptOf('int x;'), LABELS)).exchange.reply).toBe(reply);

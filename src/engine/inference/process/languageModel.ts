@@ -8,8 +8,8 @@ import { Reader, type Detail, type Next } from './reader.ts';
 import { fitPrompt } from './trim.ts';
 import { Vocabulary } from './vocabulary.ts';
 
-/** Enough of a reply that is no label to see what the model did instead. */
-const STRAY_REPLY_TOKENS = 4;
+/** A reply that is no label only shows what the model did instead, so it gets about 2% of the prompt's time. */
+const STRAY_REPLY = { leastTokens: 2, mostTokens: 8, promptTokensEach: 500 };
 /** Fewer say more about overheads than about speed. */
 const MEASURABLE_TOKENS = 32;
 
@@ -59,7 +59,7 @@ export class LanguageModel {
       throw inputError('The labels to choose from must differ, and none may be empty.');
     }
     const spellings = spellingsOf(labels, (text) => this.#vocabulary.asText(text, true));
-    const replyTokens = Math.max(STRAY_REPLY_TOKENS, ...spellings.map(({ tokens }) => tokens.length));
+    const replyTokens = Math.max(STRAY_REPLY.mostTokens, ...spellings.map(({ tokens }) => tokens.length));
     const question = await this.#ask(prompt, replyTokens, 'all', signal);
 
     const masses = await labelMasses(labels.length, spellings, async (path, isNeeded) => {
@@ -75,12 +75,13 @@ export class LanguageModel {
       );
     }
 
+    const strayTokens = Math.max(STRAY_REPLY.leastTokens, question.tokens.length / STRAY_REPLY.promptTokensEach);
     const reply: Token[] = [];
     for await (const token of this.#reply(question, replyTokens, signal)) {
       reply.push(token);
       const open = spellings.filter(({ tokens }) => reply.every((said, i) => said === tokens[i]));
       if (open.length === 1 && open[0]!.tokens.length === reply.length) break;
-      if (open.length === 0 && reply.length >= STRAY_REPLY_TOKENS) break;
+      if (open.length === 0 && reply.length >= Math.min(strayTokens, STRAY_REPLY.mostTokens)) break;
     }
     const probabilities = masses.map((mass) => (labelMass > 0 ? mass / labelMass : 1 / labels.length));
     return { probabilities, labelMass, exchange: question.finish(reply) };
