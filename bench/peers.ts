@@ -3,24 +3,14 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 
-const FOLDER = join(homedir(), '.cache', 'precedent-peers');
+const VENV = join(homedir(), '.cache', 'precedent-peers', 'python');
 
-function installOnce(name: string, install: (folder: string) => void): string {
-  const folder = join(FOLDER, name);
-  const marker = join(folder, 'installed');
-  if (!existsSync(marker)) {
-    console.error(`Installing ${name} into ${folder}`);
-    install(folder);
-    writeFileSync(marker, '');
-  }
-  return folder;
-}
-
-/** A Python with what the peers' scripts import. */
+/** A Python with what the peers' scripts import, installed on first use. */
 export function peerPython(): string {
-  const folder = installOnce('python', (venv) => {
-    execFileSync('python3', ['-m', 'venv', venv]);
-    execFileSync(join(venv, 'bin/pip'), [
+  const marker = join(VENV, 'installed');
+  if (!existsSync(marker)) {
+    execFileSync('python3', ['-m', 'venv', VENV]);
+    execFileSync(join(VENV, 'bin/pip'), [
       'install',
       '-q',
       'Levenshtein',
@@ -28,15 +18,11 @@ export function peerPython(): string {
       'tree-sitter-cpp',
       'scikit-learn',
     ]);
-  });
-  return join(folder, 'bin/python');
+    writeFileSync(marker, '');
+  }
+  return join(VENV, 'bin/python');
 }
 
-/** The one that LLAMA_BENCH names, or else conda-forge's CPU build. */
-export function llamaBench(): string {
-  if (process.env.LLAMA_BENCH) return process.env.LLAMA_BENCH;
-  const folder = installOnce('llama.cpp', (prefix) => {
-    execFileSync('micromamba', ['create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', 'llama.cpp=*=cpu*']);
-  });
-  return join(folder, 'bin/llama-bench');
-}
+/** The one that LLAMA_BENCH names, or else one built on the libraries that Precedent runs. */
+export const llamaBench = (): string =>
+  process.env.LLAMA_BENCH ?? execFileSync('bench/build-llama-bench', { encoding: 'utf8' }).trim();
