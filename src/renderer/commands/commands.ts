@@ -56,7 +56,7 @@ export const COMMAND_GROUPS = {
     cancelJob: { title: 'Cancel the latest job', keys: ['Shift+X'] },
     goTriage: { title: 'Go to Triage', keys: ['Shift+T'] },
     goModels: { title: 'Go to Models', keys: ['Shift+M'] },
-    palette: { title: 'Show all commands', keys: ['$mod+K', 'Shift+?'] },
+    palette: { title: 'Show all commands', keys: ['$mod+K', '?', 'Shift+?'] },
   },
 } as const satisfies Record<string, Record<string, Command>>;
 

@@ -23,7 +23,7 @@ const READS_BY_TOPIC: Record<Extract<EngineEvent, { type: 'changed' }>['topic'],
   cases: ['datasets.list', 'cases.get', 'queue.rows'],
   suggestions: ['queue.rows'],
   history: ['datasets.list', 'assess.case'],
-  models: ['models.list', 'inference.status'],
+  models: ['models.list', 'inference.status', 'workspace.check'],
 };
 
 /** An engine that dies this soon after the last one is dying at start, and reading again would only start another. */

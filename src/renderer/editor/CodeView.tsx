@@ -1,11 +1,16 @@
 import './CodeView.css';
 import { useQuery } from '@tanstack/react-query';
 import { useLayoutEffect, useRef } from 'react';
+import { queryClient } from '../connection/queries.ts';
 import type { Source } from './monaco.ts';
 
-/** Monaco takes longer to load than the rest of the page, so it waits until the first case has been painted. */
+const LONGEST_WAIT_MS = 1500;
+
+/** Monaco blocks the page for longer than all the rest takes to load, so it lets the first rating go ahead. */
 async function loadViewers() {
-  await new Promise((resolve) => requestIdleCallback(resolve, { timeout: 500 }));
+  const deadline = performance.now() + LONGEST_WAIT_MS;
+  do await new Promise((resolve) => setTimeout(resolve, 50));
+  while (queryClient.isFetching({ queryKey: ['assess.case'] }) > 0 && performance.now() < deadline);
   const { createCodeViewer, createDiffViewer } = await import('./monaco.ts');
   let diff: ReturnType<typeof createDiffViewer> | undefined;
   return { code: createCodeViewer(), diff: () => (diff ??= createDiffViewer()) };
@@ -24,8 +29,11 @@ export function CodeView({ source, against }: { source: Source; against?: Source
 
   useLayoutEffect(() => {
     if (!viewers || !host.current) return;
-    const { element } = otherCode === undefined ? viewers.code : viewers.diff();
-    if (host.current.firstChild !== element) host.current.replaceChildren(element);
+    const { element, layout } = otherCode === undefined ? viewers.code : viewers.diff();
+    if (host.current.firstChild !== element) {
+      host.current.replaceChildren(element);
+      layout();
+    }
     if (otherCode === undefined) viewers.code.show({ code, language });
     else viewers.diff().show({ original: { code, language }, modified: { code: otherCode, language: otherLanguage } });
   }, [viewers, code, language, otherCode, otherLanguage]);

@@ -43,9 +43,10 @@ const OPTIONS = {
   automaticLayout: true,
   contextmenu: false,
   minimap: { enabled: false },
+  wordWrap: 'on',
+  wrappingIndent: 'indent',
   folding: false,
   guides: { indentation: false },
-  bracketPairColorization: { enabled: false },
   glyphMargin: false,
   lineNumbersMinChars: 4,
   lineDecorationsWidth: 16,
@@ -54,13 +55,21 @@ const OPTIONS = {
   padding: { top: 10, bottom: 10 },
   renderLineHighlight: 'none',
   scrollBeyondLastLine: false,
-  scrollbar: { useShadows: false, verticalScrollbarSize: 8, horizontalScrollbarSize: 8 },
+  scrollbar: {
+    useShadows: false,
+    verticalScrollbarSize: 10,
+    verticalSliderSize: 4,
+    horizontalScrollbarSize: 10,
+    horizontalSliderSize: 4,
+  },
   unusualLineTerminators: 'off',
 } satisfies editor.IEditorOptions;
 
 /** An editor that lives as long as the page, and is lent to whichever view needs it. */
 export interface Viewer<Content> {
   element: HTMLElement;
+  /** To call once the element is in its place. */
+  layout: () => void;
   show: (content: Content) => void;
 }
 
@@ -69,12 +78,16 @@ export interface Source {
   language?: string;
 }
 
-const languageId = (language = 'plaintext'): string => (language === 'solidity' ? 'sol' : language);
-
-function createModel({ code, language }: Source): editor.ITextModel {
-  const model = editor.createModel(code, languageId(language));
+/** Models are kept and refilled: a new one rebuilds the view, and disposing of one in mid-diff throws. */
+function createModel(): editor.ITextModel {
+  const model = editor.createModel('');
   model.updateOptions({ bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false } });
   return model;
+}
+
+function fill(model: editor.ITextModel, { code, language = 'plaintext' }: Source): void {
+  model.setValue(code);
+  editor.setModelLanguage(model, language === 'solidity' ? 'sol' : language);
 }
 
 function createElement(): HTMLElement {
@@ -85,14 +98,14 @@ function createElement(): HTMLElement {
 
 export function createCodeViewer(): Viewer<Source> {
   const element = createElement();
-  const view = editor.create(element, { ...OPTIONS, model: null, ariaLabel: 'Code' });
+  const model = createModel();
+  const view = editor.create(element, { ...OPTIONS, model, ariaLabel: 'Code' });
   return {
     element,
+    layout: () => view.layout(),
     show(source) {
-      const old = view.getModel();
-      view.setModel(createModel(source));
-      view.layout();
-      old?.dispose();
+      fill(model, source);
+      view.setScrollTop(0);
     },
   };
 }
@@ -101,7 +114,7 @@ export function createDiffViewer(): Viewer<{ original: Source; modified: Source 
   const element = createElement();
   const view = editor.createDiffEditor(element, {
     ...OPTIONS,
-    lineNumbersMinChars: 3,
+    lineDecorationsWidth: 20,
     renderOverviewRuler: false,
     renderMarginRevertIcon: false,
     renderGutterMenu: false,
@@ -109,18 +122,15 @@ export function createDiffViewer(): Viewer<{ original: Source; modified: Source 
     originalAriaLabel: 'Code of this case',
     modifiedAriaLabel: 'Code it is compared with',
   });
-  // Kept and refilled, since Monaco throws if a model is disposed while its diff is being computed.
-  const models = { original: createModel({ code: '' }), modified: createModel({ code: '' }) };
+  const models = { original: createModel(), modified: createModel() };
   view.setModel(models);
   return {
     element,
-    show(sources) {
-      for (const side of ['original', 'modified'] as const) {
-        editor.setModelLanguage(models[side], languageId(sources[side].language));
-        models[side].setValue(sources[side].code);
-      }
-      view.layout();
-      view.getModifiedEditor().setScrollPosition({ scrollTop: 0, scrollLeft: 0 });
+    layout: () => view.layout(),
+    show({ original, modified }) {
+      fill(models.original, original);
+      fill(models.modified, modified);
+      view.getModifiedEditor().setScrollTop(0);
     },
   };
 }

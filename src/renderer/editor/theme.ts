@@ -2,8 +2,8 @@ import { editor } from 'monaco-editor/editor';
 
 /** Cool and muted, so that the warm colours on screen are all severities. */
 const SYNTAX = {
-  light: { keyword: '6a4fc2', string: '1b7566', number: '1b7566', added: '#1f9d68', removed: '#8a63d2' },
-  dark: { keyword: 'b3a3f2', string: '7fcdb9', number: '7fcdb9', added: '#3fbf8a', removed: '#a585f0' },
+  light: { keyword: '6a4fc2', string: '1b7566', number: '1b7566' },
+  dark: { keyword: 'b3a3f2', string: '7fcdb9', number: '7fcdb9' },
 };
 
 const dark = matchMedia('(prefers-color-scheme: dark)');
@@ -16,7 +16,7 @@ function applyTheme(): void {
       .getPropertyValue(`--${name}`)
       .trim()
       .replace(/^#(\w)(\w)(\w)$/, '#$1$1$2$2$3$3');
-  const { keyword, string, number, added, removed } = SYNTAX[dark.matches ? 'dark' : 'light'];
+  const { keyword, string, number } = SYNTAX[dark.matches ? 'dark' : 'light'];
   editor.defineTheme('precedent', {
     base: dark.matches ? 'vs-dark' : 'vs',
     inherit: false,
@@ -35,11 +35,13 @@ function applyTheme(): void {
       'editorLineNumber.foreground': colour('meter'),
       'editorLineNumber.activeForeground': colour('meter'),
       'editorWidget.background': colour('raised'),
-      'scrollbarSlider.background': `${colour('meter')}40`,
-      'diffEditor.insertedLineBackground': `${added}1c`,
-      'diffEditor.insertedTextBackground': `${added}24`,
-      'diffEditor.removedLineBackground': `${removed}1c`,
-      'diffEditor.removedTextBackground': `${removed}24`,
+      'scrollbarSlider.background': `${colour('meter')}60`,
+      'diffEditor.insertedLineBackground': `${colour('added')}14`,
+      'diffEditor.insertedTextBackground': `${colour('added')}20`,
+      'diffEditor.removedLineBackground': `${colour('removed')}14`,
+      'diffEditor.removedTextBackground': `${colour('removed')}20`,
+      'widget.border': colour('line-strong'),
+      'input.background': colour('canvas'),
       focusBorder: '#00000000',
     },
   });

@@ -5,7 +5,7 @@ export const ROLES: Record<ModelRole, { name: string; kind: Model['kind']; none:
     name: 'Language model',
     kind: 'language',
     none: 'No language model',
-    use: 'Rates with the precedents in its prompt, and explains.',
+    use: 'Reads the precedents, rates and explains.',
   },
   codeEncoder: { name: 'Code encoder', kind: 'embedding', none: 'Built in', use: 'Finds cases with similar code.' },
   descriptionEncoder: {

@@ -23,9 +23,10 @@ async function store(key: number, verdict: Verdict): Promise<string> {
   return uuid;
 }
 
-/** Decides the case and moves on at once. Does nothing unless that case is still the one on screen. */
+/** Decides the case and moves on at once. Does nothing unless that case is on screen, and about to stay there. */
 export function giveVerdict(key: number | undefined, verdict: Verdict): void {
-  if (key === undefined || key !== useCursor.getState().key || pendingReturns > 0) return;
+  if (key === undefined || key !== useCursor.getState().key) return;
+  if (pendingReturns > 0 || useQueue.getState().isMoving) return;
   mark(key, verdict);
   select(undecidedAfter(key));
   const uuid = inOrder(() => store(key, verdict)).catch((error: unknown) => {

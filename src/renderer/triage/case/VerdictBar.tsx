@@ -1,10 +1,12 @@
 import { useRef } from 'react';
 import type { Assessment } from '../../../api/index.ts';
+import type { Verdict } from '../../../domain/label.ts';
 import { BANDS, severityName, type Band } from '../../../domain/severity.ts';
 import { CommandButton } from '../../commands/CommandButton.tsx';
 import type { CommandId } from '../../commands/commands.ts';
 import { Keys } from '../../commands/Keys.tsx';
 import { useCommand } from '../../commands/registry.ts';
+import { useCursor } from '../cursor.ts';
 import { useNotes, writeNote } from '../notes.ts';
 import { giveVerdict } from '../verdicts.ts';
 
@@ -17,8 +19,11 @@ const RATE: Record<Band, CommandId> = {
   critical: 'rateCritical',
 };
 
-function BandButton({ caseKey, band }: { caseKey: number; band: Band }) {
-  useCommand(RATE[band], () => giveVerdict(caseKey, { kind: 'rating', severity: band }));
+/** These verdicts owe nothing to what has been drawn, so they go to wherever the cursor is by now. */
+const giveAtCursor = (verdict: Verdict): void => giveVerdict(useCursor.getState().key, verdict);
+
+function BandButton({ band }: { band: Band }) {
+  useCommand(RATE[band], () => giveAtCursor({ kind: 'rating', severity: band }));
   return <CommandButton command={RATE[band]}>{severityName(band)}</CommandButton>;
 }
 
@@ -57,7 +62,7 @@ export function VerdictBar({
   draft?: string;
   assessment?: Assessment;
 }) {
-  useCommand('falsePositive', () => giveVerdict(caseKey, { kind: 'false-positive' }));
+  useCommand('falsePositive', () => giveAtCursor({ kind: 'false-positive' }));
   useCommand(
     'accept',
     assessment &&
@@ -70,7 +75,7 @@ export function VerdictBar({
       <Note key={caseKey} caseKey={caseKey} draft={draft} />
       <div className="row" role="group" aria-label="Verdict">
         {BANDS.map((band) => (
-          <BandButton key={band} caseKey={caseKey} band={band} />
+          <BandButton key={band} band={band} />
         ))}
         <CommandButton command="falsePositive">False positive</CommandButton>
         <CommandButton command="accept" kind="primary">

@@ -2,7 +2,6 @@ import './Evidence.css';
 import { MessageSquareText } from 'lucide-react';
 import { useState } from 'react';
 import type { Assessment, AssessOptions } from '../../../api/index.ts';
-import { Keys } from '../../commands/Keys.tsx';
 import { useCommand } from '../../commands/registry.ts';
 import { useCall } from '../../connection/queries.ts';
 import { Empty } from '../../ui/notices.tsx';
@@ -41,30 +40,9 @@ export function Evidence({
         selected={tab}
         onSelect={open}
         tabs={[
-          {
-            id: 'precedents',
-            content: (
-              <>
-                Precedents <span className="caption number">{assessment.precedents.length}</span>
-              </>
-            ),
-          },
-          {
-            id: 'prompt',
-            content: (
-              <>
-                Prompt <Keys command="showPrompt" />
-              </>
-            ),
-          },
-          {
-            id: 'explain',
-            content: (
-              <>
-                Explain <Keys command="explain" />
-              </>
-            ),
-          },
+          { id: 'precedents', name: 'Precedents', count: assessment.precedents.length },
+          { id: 'prompt', name: 'Prompt', command: 'showPrompt' },
+          { id: 'explain', name: 'Explain', command: 'explain' },
         ]}
       />
       <div role="tabpanel" aria-label={tab}>

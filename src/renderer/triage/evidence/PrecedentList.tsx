@@ -1,4 +1,5 @@
 import { Library } from 'lucide-react';
+import { memo } from 'react';
 import type { Precedent } from '../../../api/index.ts';
 import { CommandButton } from '../../commands/CommandButton.tsx';
 import { joinParts, plural } from '../../ui/format.ts';
@@ -72,7 +73,7 @@ function PrecedentItem({ precedent, number }: { precedent: Precedent; number: nu
   );
 }
 
-export function PrecedentList({ precedents }: { precedents: Precedent[] }) {
+export const PrecedentList = memo(function PrecedentList({ precedents }: { precedents: Precedent[] }) {
   if (precedents.length === 0) {
     return (
       <Empty
@@ -91,4 +92,4 @@ export function PrecedentList({ precedents }: { precedents: Precedent[] }) {
       ))}
     </ol>
   );
-}
+});

@@ -1,4 +1,5 @@
 import { BookMarked, Check, Eye, TriangleAlert, type LucideIcon } from 'lucide-react';
+import { memo } from 'react';
 import type { QueueRow } from '../../../api/index.ts';
 import type { Verdict } from '../../../domain/label.ts';
 import { SeverityLabel, VerdictLabel } from '../../ui/SeverityLabel.tsx';
@@ -40,16 +41,18 @@ function RowRating({ row: { standing, suggestion }, mark }: { row: QueueRow; mar
       </span>
     );
   }
-  // No score: the expected one, by which rows are ranked, may lie in another band than the suggestion.
   return (
     <>
       {suggestion.needsReview && <Sign icon={Eye} label="Needs review" />}
       <SeverityLabel severity={suggestion.severity} />
+      <span className="caption number" title="The expected score, by which the queue is ranked">
+        ~{suggestion.expectedScore.toFixed(1)}
+      </span>
     </>
   );
 }
 
-export function QueueRowContent({ row, mark }: { row: QueueRow; mark?: Verdict }) {
+export const QueueRowContent = memo(function QueueRowContent({ row, mark }: { row: QueueRow; mark?: Verdict }) {
   const { state } = row.standing;
   return (
     <>
@@ -62,4 +65,4 @@ export function QueueRowContent({ row, mark }: { row: QueueRow; mark?: Verdict }
       <div className="queue-title truncate">{row.title}</div>
     </>
   );
-}
+});

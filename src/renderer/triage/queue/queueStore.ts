@@ -10,6 +10,8 @@ interface Queue {
   keys?: number[];
   /** The query that `keys` answers. */
   loadedQuery?: string;
+  /** Whether another order is on its way, and will choose another case. */
+  isMoving?: boolean;
   search: string;
   /** Counts the requests for a new order. */
   generation: number;

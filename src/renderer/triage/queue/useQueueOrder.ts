@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from 'react';
+import { useEffect, useLayoutEffect, useRef, useState } from 'react';
 import type { Dataset } from '../../../api/index.ts';
 import { engine } from '../../connection/engine.ts';
 import { select, useCursor } from '../cursor.ts';
@@ -16,11 +16,12 @@ export function useQueueOrder(datasets: Dataset[], dataset: string | undefined):
   const generation = useQueue((queue) => queue.generation);
   const [error, setError] = useState<unknown>();
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const query = JSON.stringify([dataset, show, search, generation]);
     // Back from another screen, the order is as it was left.
     if (query === useQueue.getState().loadedQuery) return undefined;
     let isCurrent = true;
+    useQueue.setState(({ pinnedKey }) => ({ isMoving: pinnedKey === undefined }));
     writesSettled()
       .then(() => engine.call('queue.keys', { dataset, show, search, order: 'rank' }))
       .then((keys) => {
@@ -30,8 +31,12 @@ export function useQueueOrder(datasets: Dataset[], dataset: string | undefined):
         useQueue.setState({ keys, loadedQuery: query, pinnedKey: undefined, marks: {}, isOutdated: false });
         select(pinnedKey === undefined ? keys[0] : useCursor.getState().key);
       })
-      .catch((failure: unknown) => isCurrent && setError(failure));
-    return () => void (isCurrent = false);
+      .catch((failure: unknown) => isCurrent && setError(failure))
+      .finally(() => isCurrent && useQueue.setState({ isMoving: false }));
+    return () => {
+      isCurrent = false;
+      useQueue.setState({ isMoving: false });
+    };
   }, [dataset, show, search, generation]);
 
   // The command line may add cases to the same workspace.

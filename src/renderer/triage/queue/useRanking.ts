@@ -19,7 +19,8 @@ async function rateIfUnranked(dataset: string | undefined, options: AssessOption
   const keys = await engine.call('queue.keys', { dataset, show: 'open', order: 'rank' });
   // Cases without a rating are ranked last. One alone is not worth a run: it is rated when it is looked at.
   const rows = await engine.call('queue.rows', { keys: keys.slice(-2) });
-  if (rows.length === 2 && rows.every(({ suggestion }) => !suggestion)) await rateQueue(dataset, options);
+  const unranked = rows.filter(({ suggestion }) => !suggestion || 'error' in suggestion);
+  if (unranked.length === 2) await rateQueue(dataset, options);
 }
 
 /** Once for each set of cases, so that a run that the user cancelled stays cancelled. */

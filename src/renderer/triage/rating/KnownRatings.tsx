@@ -46,7 +46,7 @@ export function KnownRatings({ detail, stated }: { detail: CaseDetail; stated: A
       {rating && (
         <Known
           label={rating.origin === 'model' ? 'Model-labelled' : 'Published'}
-          source={rating.source}
+          source={detail.isSample ? undefined : rating.source}
           rating={rating}
         />
       )}

@@ -1,8 +1,9 @@
 import './RatingPane.css';
 import type { Assessment, CaseDetail, Dataset } from '../../../api/index.ts';
 import { CommandButton } from '../../commands/CommandButton.tsx';
+import { useRunningJobs } from '../../connection/jobs.ts';
 import { Meter } from '../../ui/Meter.tsx';
-import { Failure } from '../../ui/notices.tsx';
+import { Failure, Notice } from '../../ui/notices.tsx';
 import { Evidence } from '../evidence/Evidence.tsx';
 import type { Rater } from '../view.ts';
 import { KnownRatings } from './KnownRatings.tsx';
@@ -20,6 +21,7 @@ interface Props {
 }
 
 export function RatingPane({ datasets, rater, detail, assessment, error, isRating }: Props) {
+  const isIndexing = useRunningJobs('index').length > 0;
   return (
     <section className="pane rating" aria-label="Rating" aria-busy={isRating}>
       <header className="pane-bar">{rater && <MethodBar datasets={datasets} rater={rater} />}</header>
@@ -33,6 +35,7 @@ export function RatingPane({ datasets, rater, detail, assessment, error, isRatin
                 <CommandButton command="retry">Try again</CommandButton>
                 {!rater.isQuick && <CommandButton command="goModels">Models</CommandButton>}
               </Failure>
+              {isIndexing && <Notice>The history is being indexed. This case is rated again when that ends.</Notice>}
             </div>
           )}
           {!assessment && isRating && (

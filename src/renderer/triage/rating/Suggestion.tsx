@@ -37,7 +37,7 @@ export function Suggestion({ assessment }: { assessment: Assessment }) {
         <p className="notice">
           <Eye />
           <span>
-            <span className="heading">Needs review.</span> The method is unsure of this band.
+            <span className="heading">Needs review.</span> Check it against the evidence.
           </span>
         </p>
       )}
