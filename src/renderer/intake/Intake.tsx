@@ -14,13 +14,15 @@ import { NewCaseDialog } from './NewCaseDialog.tsx';
 import { receiveFiles, receiveText } from './receive.tsx';
 
 function receive(event: Event, data: DataTransfer | null): void {
-  const hasFiles = Boolean(data?.files.length);
-  if (!data || (isTextField(event.target) && !hasFiles)) return;
+  if (!data) return;
+  // Office programs copy a picture of the text along with it.
+  const files = [...data.files].filter(({ type }) => event.type === 'drop' || !type.startsWith('image/'));
+  if (files.length === 0 && isTextField(event.target)) return;
   // Left alone, a dropped file would replace the page.
   event.preventDefault();
   event.stopPropagation();
   if (isDialogOpen()) return;
-  if (hasFiles) receiveFiles([...data.files]);
+  if (files.length > 0) receiveFiles(files);
   else receiveText(data.getData('text/plain'));
 }
 
