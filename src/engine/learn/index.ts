@@ -1,0 +1,13 @@
+export * from './classifier.ts';
+export * from './correction.ts';
+export { groupByKeys, groupedFolds } from './folds.ts';
+export { hashText, indexOfTerm, lowerBound, mixHashes, toTerms, type Terms } from './hash.ts';
+export * from './neighbours.ts';
+export * from './net.ts';
+export * from './outcomes.ts';
+export * from './pack.ts';
+export * from './quantise.ts';
+export * from './random.ts';
+export * from './stack.ts';
+export * from './trees.ts';
+export * from './vocabulary.ts';
