@@ -10,6 +10,7 @@ import { addImport } from './import.ts';
 import { addMethods } from './methods.ts';
 import { addModels } from './models.ts';
 import { tell } from './terminal.ts';
+import { addTrain } from './train.ts';
 
 function parsePort(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('Give a number from 0 to 65535.');
@@ -24,7 +25,7 @@ const program = new Command('precedent')
   .helpCommand(true)
   .exitOverride();
 
-for (const add of [addImport, addAssess, addMethods, addDatasets, addModels, addDoctor]) add(program);
+for (const add of [addImport, addAssess, addMethods, addDatasets, addModels, addTrain, addDoctor]) add(program);
 
 // The hosts of the window load on demand, so that the other commands start quickly.
 program

@@ -1,6 +1,5 @@
 import manifest from '../../package.json' with { type: 'json' };
 import { createEventHub, type OwnedEngine } from '../api/engine.ts';
-import { inputError } from '../domain/errors.ts';
 import { assessHandlers } from './assess/index.ts';
 import { Compute } from './compute/index.ts';
 import { datasetHandlers, discardAbandonedImports, Uploads } from './datasets/index.ts';
@@ -10,6 +9,8 @@ import { createInference } from './inference/index.ts';
 import { Jobs } from './jobs/index.ts';
 import { createModels } from './models/index.ts';
 import { Indexes } from './retrieval/index.ts';
+import { severityHandlers } from './severity/index.ts';
+import { learnHistory } from './team/index.ts';
 import { triageHandlers } from './triage/index.ts';
 import { openWorkspace, watchOtherWriters } from './workspace/index.ts';
 
@@ -43,7 +44,7 @@ export async function createEngine({ workspace: folder, mode }: EngineOptions): 
   }
 
   function indexUnasked(): void {
-    inBackground(() => indexes.update());
+    inBackground(() => learnHistory(indexes, services));
   }
 
   function announceChange(): void {
@@ -56,10 +57,8 @@ export async function createEngine({ workspace: folder, mode }: EngineOptions): 
     'workspace.check': () => checkInstallation(workspace, inference, models),
     'jobs.list': () => jobs.list(),
     'jobs.cancel': ({ id }) => jobs.cancel(id),
-    'index.update': () => indexes.update(),
-    'train.severity'() {
-      throw inputError('Training is not built.');
-    },
+    'index.update': (_, signal) => learnHistory(indexes, services, signal),
+    ...severityHandlers({ jobs, compute, uploads }),
     ...datasetHandlers({ workspace, jobs, uploads, onChange: () => (indexUnasked(), announceChange()) }),
     ...triageHandlers({ workspace, onChange: announceChange }),
     ...assessHandlers({ ...services, indexes, uploads, emit }),

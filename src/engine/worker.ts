@@ -1,8 +1,10 @@
 import { codeFeaturesTask } from './code/index.ts';
 import type { Task, TaskMessage } from './compute/index.ts';
 import { retrievalTasks } from './retrieval/index.ts';
+import { trainSeverityTask } from './severity/index.ts';
+import { teamTasks } from './team/index.ts';
 
-const tasks: Task<never, unknown>[] = [codeFeaturesTask, ...retrievalTasks];
+const tasks: Task<never, unknown>[] = [codeFeaturesTask, ...retrievalTasks, trainSeverityTask, ...teamTasks];
 
 /** The entry of each worker thread. */
 export default function runTask({ name, input, progressPort }: TaskMessage): unknown {

@@ -1,10 +1,11 @@
 import { inputError } from '../../../domain/errors.ts';
+import { auto } from './auto.ts';
 import type { Method } from './method.ts';
 import { neighbours } from './neighbours.ts';
 import { svaIcl } from './svaIcl.ts';
 
 /** The first is the default. */
-export const methods: readonly Method[] = [neighbours, svaIcl];
+export const methods: readonly Method[] = [auto, neighbours, svaIcl];
 
 export function findMethod(name: string | undefined): Method {
   const method = name === undefined ? methods[0] : methods.find((known) => known.name === name.toLowerCase());

@@ -1,0 +1,26 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { formatBytes, formatCount } from '../domain/format.ts';
+import { toInputs, withEngine } from './command.ts';
+import { print } from './terminal.ts';
+
+function parseSeed(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError('Give a whole number of at most nine digits.');
+  return Number(text);
+}
+
+export function addTrain(program: Command): void {
+  program
+    .command('train')
+    .description('train a model')
+    .command('severity')
+    .description('train a severity model like the one that ships, from rated cases')
+    .argument('<input...>', 'files of rated cases; the same files in the same order give the same model')
+    .option('--output <file>', 'where to write it', 'severity-model.bin')
+    .option('--seed <number>', 'default: 1', parseSeed)
+    .action((paths: string[], { output, seed }: { output: string; seed?: number }, command: Command) =>
+      withEngine(command, async (engine) => {
+        const { cases, fileBytes } = await engine.call('train.severity', { inputs: toInputs(paths), output, seed });
+        print(`Trained on ${formatCount(cases)} rated cases: ${output}, ${formatBytes(fileBytes)}`);
+      }),
+    );
+}

@@ -1,0 +1,8 @@
+export { targetOf, type BandRating, type Catalogue } from './catalogue.ts';
+export { bandProbabilities, decide, withBandLikelihoods, type Decision, type Joint } from './decide.ts';
+export { fitModel } from './fitModel.ts';
+export { severityHandlers, trainSeverityTask } from './handlers.ts';
+export { encodeModel, readModel, shippedModel, type SeverityModel } from './model.ts';
+export { rateCase, type Rated } from './rate.ts';
+export { identityKeys, listSeen, seenFold, type Identity } from './seen.ts';
+export type { RatedCase } from './trainingCases.ts';

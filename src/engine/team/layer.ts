@@ -1,0 +1,120 @@
+import { BANDS } from '../../domain/severity.ts';
+import { defineTask } from '../compute/index.ts';
+import {
+  correctionLogits,
+  encodeTerms,
+  fitCorrection,
+  fitStack,
+  fitVocabulary,
+  groupedFolds,
+  plainOutcomes,
+  seededRandom,
+  softmax,
+  stackLogits,
+  type Correction,
+  type Opinions,
+  type SparseRow,
+  type Stack,
+  type Terms,
+  type Vocabulary,
+} from '../learn/index.ts';
+import { identityKeys, listSeen, seenFold, type Identity } from '../severity/index.ts';
+import { applyHabits, fitHabits, type Habits, type Traits } from './habits.ts';
+
+/** A case as a layer reads it. */
+export interface LayerCase {
+  /** With the hashes of its texts in place of the texts. */
+  identity: Identity;
+  traits: Traits;
+  words: Terms;
+}
+
+export interface LayerExample extends LayerCase {
+  /** The probability of each band by the layers below. */
+  bands: Float32Array;
+  band: number;
+}
+
+interface Member {
+  habits: Habits;
+  byWords: Correction;
+}
+
+/** How one source of ratings, a dataset or the verdicts, departs from the layers below it. */
+export interface Layer {
+  vocabulary: Vocabulary;
+  whole: Member;
+  /** One without each fold, for the layer's own cases. */
+  members: Member[];
+  seen: Terms;
+  stack: Stack;
+}
+
+const FOLD_COUNT = 5;
+const SEED = 1;
+const OUTCOMES = plainOutcomes(BANDS.length);
+
+const logsOf = (bands: Float32Array): Float32Array => bands.map((probability) => Math.log(probability + 1e-4));
+
+function opinionsOf({ habits, byWords }: Member, traits: Traits, row: SparseRow, bands: Float32Array): Opinions {
+  const logs = logsOf(applyHabits(habits, traits, bands));
+  const withoutHabits = logsOf(bands).map((log, band) => log - logs[band]!);
+  return { byOutcome: [logs, withoutHabits, correctionLogits(byWords, BANDS.length, row)], byPart: [] };
+}
+
+/** The probability of each band after a layer. It never draws on the rating of `ratedCase`. */
+export function applyLayer(
+  layer: Layer,
+  { traits, words }: LayerCase,
+  bands: Float32Array,
+  ratedCase: Identity,
+): Float32Array {
+  const heldOutFold = seenFold(layer.seen, ratedCase);
+  const member = heldOutFold === undefined ? layer.whole : layer.members[heldOutFold]!;
+  return softmax(
+    stackLogits(OUTCOMES, layer.stack, opinionsOf(member, traits, encodeTerms(layer.vocabulary, words), bands)),
+  );
+}
+
+export function fitLayer(examples: readonly LayerExample[]): Layer {
+  const random = seededRandom(SEED);
+  const vocabulary = fitVocabulary(
+    examples.map(({ words }) => words),
+    examples.map(() => 1),
+    { maxTerms: 10_000, minWeight: 2 },
+  );
+  const keys = examples.map(({ identity }) => identityKeys(identity));
+  const folds = groupedFolds(keys, FOLD_COUNT, SEED);
+  const read = examples.map((example, at) => ({
+    ...example,
+    keys: keys[at]!,
+    fold: folds[at]!,
+    row: encodeTerms(vocabulary, example.words),
+  }));
+
+  function fitMember(own: typeof read): Member {
+    const habits = fitHabits(own);
+    const rest = own.map(({ row, traits, bands, band }) => ({
+      row,
+      logs: logsOf(applyHabits(habits, traits, bands)),
+      label: band,
+    }));
+    return {
+      habits,
+      byWords: fitCorrection(rest, { classCount: BANDS.length, columnCount: vocabulary.terms.length, random }),
+    };
+  }
+
+  const members = Array.from({ length: FOLD_COUNT }, (_, fold) =>
+    fitMember(read.filter((example) => example.fold !== fold)),
+  );
+  // The pool counts a band's loss twice, and its prior is set for the many cases of the shipped model.
+  const outOfFold = read.map(({ fold, traits, row, bands, band }) => ({
+    opinions: opinionsOf(members[fold]!, traits, row, bands),
+    target: { group: band, outcome: undefined, weight: 0.5 },
+  }));
+  const stack = fitStack(OUTCOMES, { byOutcome: 3, byPart: 0 }, outOfFold, { epochs: 8, random });
+  return { vocabulary, whole: fitMember(read), members, seen: listSeen(read), stack };
+}
+
+export const fitLayerTask = defineTask('fit-layer', fitLayer);

@@ -1,0 +1,56 @@
+import type { Subject } from '../../domain/case.ts';
+import { hashText } from '../platform/index.ts';
+import type { History, Match, Search } from '../retrieval/index.ts';
+import type { Identity } from '../severity/index.ts';
+import { relevanceOf } from './relevance.ts';
+import type { Sketch } from './sketch.ts';
+import type { Sketches } from './sketches.ts';
+
+export interface RankedMatch extends Match {
+  sketch: Sketch;
+  relevance: number;
+  /** What it weighs in a vote in which the models weigh 1. */
+  weight: number;
+  /** It is the case's CVE, or has all the case's texts: a decision about this very vulnerability. */
+  isSame: boolean;
+}
+
+const CANDIDATES = { code: 10, description: 25 };
+const FUSION = { lambda: 0.4, phi: 0.2 };
+
+const SAME_WEIGHT = 12;
+const VOTE = { weight: 1.5, sharpness: 4 };
+// The shipped model has already heard the published rating of a case that it was trained on.
+const ALREADY_HEARD = 0.2;
+
+export const hashedIdentity = ({ cve, description, code }: Subject): Identity => ({
+  cve,
+  description: description && hashText(description),
+  code: code && hashText(code),
+});
+
+function isSameCase({ past }: Match, { cve, description, code }: Identity): boolean {
+  if (cve && past.cve) return cve === past.cve;
+  return (!description || description === past.descriptionHash) && (!code || code === past.codeHash);
+}
+
+/** The closest CVEs, those that best predict the case's rating first. */
+export async function rankPrecedents(
+  { search, history, sketches }: { search: Search; history: History; sketches: Sketches },
+  identity: Identity,
+  own: Sketch,
+): Promise<RankedMatch[]> {
+  const matches = await search.closestCves(CANDIDATES, FUSION);
+  const sketched = await sketches.of(
+    history,
+    matches.map(({ past }) => past),
+  );
+  const ranked = matches.map((match, at): RankedMatch => {
+    const sketch = sketched[at]!;
+    const isSame = isSameCase(match, identity);
+    const trust = sketch.isOutOfFold && match.past.source === 'published' ? ALREADY_HEARD : 1;
+    const weight = isSame ? SAME_WEIGHT : trust * VOTE.weight * match.similarity ** VOTE.sharpness;
+    return { ...match, sketch, relevance: relevanceOf(match.parts, own, sketch), weight, isSame };
+  });
+  return ranked.sort((a, b) => Number(b.isSame) - Number(a.isSame) || b.relevance - a.relevance);
+}

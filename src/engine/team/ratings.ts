@@ -1,0 +1,60 @@
+import type { Band } from '../../domain/severity.ts';
+import type { History } from '../retrieval/index.ts';
+import { CURRENT_CASES, withoutNulls, type Database } from '../workspace/index.ts';
+import type { Sketchable } from './sketches.ts';
+
+/** A rating to learn from. */
+export interface PastRating extends Sketchable {
+  severity: Band;
+  cwe?: string[];
+  project?: string;
+  language?: string;
+}
+
+/** A dataset of the history, as its latest import left it. */
+export interface ImportedDataset {
+  id: number;
+  name: string;
+  importSeq: number;
+  caseCount: number;
+}
+
+function selectRatings(db: Database, condition: string, order: string, parameters: object): PastRating[] {
+  // The functions of a CVE are one decision.
+  const sql = `SELECT max(key) AS key, cve, code_hash AS codeHash, description_hash AS descriptionHash, severity, cwe,
+      project, language
+    FROM ${CURRENT_CASES} WHERE ${condition} AND severity != 'none' AND cvss_version IS NOT '2.0'
+    GROUP BY coalesce(cve, key), severity ORDER BY ${order} LIMIT @limit`;
+  return db.all<Omit<PastRating, 'cwe'> & { cwe: string | null }>(sql, parameters).map((row) => {
+    const { cwe, ...rating } = withoutNulls(row);
+    return { ...rating, cwe: cwe === undefined ? undefined : (JSON.parse(cwe) as string[]) } as PastRating;
+  });
+}
+
+export const importedDatasets = (db: Database, { scope, asOf }: History): ImportedDataset[] =>
+  db.all<ImportedDataset>(
+    `SELECT d.id, d.name, max(published_seq) AS importSeq,
+       (SELECT count(*) FROM cases WHERE dataset_id = d.id) AS caseCount
+     FROM datasets d JOIN imports ON dataset_id = d.id
+     WHERE published_seq <= ? AND NOT is_sample AND d.id IN (SELECT value FROM json_each(?)) GROUP BY d.id ORDER BY d.id`,
+    asOf,
+    JSON.stringify(scope.datasetIds),
+  );
+
+/** The ratings that came with a dataset, the latest first. */
+export const publishedRatings = (db: Database, { id, importSeq }: ImportedDataset, limit: number): PastRating[] =>
+  selectRatings(db, "dataset_id = @id AND state = 'published'", 'published DESC, 1 DESC', {
+    id,
+    asOf: importSeq,
+    limit,
+  });
+
+/** People's verdicts, the latest first. Those on the samples count only where the samples are the history. */
+export const verdictRatings = (db: Database, { scope, asOf }: History, limit: number): PastRating[] =>
+  selectRatings(
+    db,
+    `key IN (SELECT case_key FROM standing_verdicts) AND state = 'decided'
+     AND (dataset_id IN (SELECT value FROM json_each(@datasetIds)) OR (@allVerdicts AND NOT is_sample))`,
+    'verdict_seq DESC',
+    { asOf, datasetIds: JSON.stringify(scope.datasetIds), allVerdicts: Number(scope.allVerdicts), limit },
+  );
