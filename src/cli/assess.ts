@@ -47,6 +47,9 @@ export function addAssess(program: Command): void {
       ) =>
         withEngine(command, async (engine) => {
           const { header, line } = format === 'table' ? table : jsonLines(showPrompt);
+          const method = (await engine.call('methods.list', {})).find(({ name }) => name === options.method);
+          if (options.model && method?.usesModel === 'never')
+            tell(`${method.name} uses no model, so --model is ignored.`);
           const counts = { all: 0, failed: 0, reached: 0 };
           engine.onEvent((event) => {
             if (event.type !== 'answer') return;

@@ -5,7 +5,7 @@ import { startEngine } from '../host/engineProcess.ts';
 import { packageRoot } from './packageRoot.ts';
 import { showStatus } from './terminal.ts';
 
-export const EXIT = { thresholdReached: 1, badInput: 2, someRowsFailed: 3, interrupted: 130 } as const;
+export const EXIT = { thresholdReached: 1, badInput: 2, someRowsFailed: 3, interrupted: 130, pipeClosed: 141 } as const;
 
 export const WORKSPACE_OPTION = [
   '--workspace <folder>',

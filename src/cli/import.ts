@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { ImportSummary } from '../api/index.ts';
+import { messageOf } from '../domain/errors.ts';
 import { formatCount } from '../domain/format.ts';
 import { EXIT, toInputs, withEngine } from './command.ts';
 import { print, tell } from './terminal.ts';
@@ -37,7 +38,9 @@ export function addImport(program: Command): void {
         const summary = await engine.call('datasets.import', { inputs: toInputs(paths), dataset, isHistory: history });
         report(summary, json);
         if (summary.skipped.length > 0) process.exitCode = EXIT.someRowsFailed;
-        await engine.call('index.update', {});
+        await engine.call('index.update', {}).catch((error: unknown) => {
+          throw new Error(`The cases are imported, but not indexed yet. ${messageOf(error)}`);
+        });
       }),
     );
 }

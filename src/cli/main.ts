@@ -17,10 +17,16 @@ function parsePort(text: string): number {
   return Number(text);
 }
 
+/** An unset shell variable must not lead a command to the user's real workspace. */
+function parseFolder(text: string): string {
+  if (!text) throw new InvalidArgumentError('It is empty.');
+  return text;
+}
+
 const program = new Command('precedent')
   .description(`${manifest.description}\nWith no command, it opens the workbench.`)
   .version(manifest.version)
-  .option(...WORKSPACE_OPTION)
+  .option(...WORKSPACE_OPTION, parseFolder)
   .configureHelp({ showGlobalOptions: true })
   .helpCommand(true)
   .exitOverride();
@@ -42,10 +48,10 @@ program.allowExcessArguments().action(async () => {
   await (await import('./open.ts')).openWorkbench({ workspace: workspaceOf(program) });
 });
 
-// A reader such as `head` has all that it wants.
+// A reader such as `head` may leave early. Work is then unfinished, and a gate such as --fail-on must not pass.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') tell(`The output cannot be written: ${error.message}.`);
-  process.exit(error.code === 'EPIPE' ? undefined : EXIT.badInput);
+  process.exit(error.code === 'EPIPE' ? EXIT.pipeClosed : EXIT.badInput);
 });
 
 try {

@@ -9,6 +9,8 @@ export const LIMITS = {
 
 /** All that a method may see of the case that it rates: no label, and no fix. */
 export interface Subject {
+  /** Its key, if it is in the workspace. */
+  key?: number;
   id: string;
   code?: string;
   description?: string;

@@ -7,9 +7,8 @@ import type { Database, Workspace } from './workspace/index.ts';
 
 type Findings = CallOutput<'workspace.check'>;
 
-function integrity(db: Database, remedy: string): string {
-  const verdict = db.value<string>('PRAGMA quick_check(1)');
-  if (verdict !== 'ok') throw new Error(`${db.connection.name} is damaged (${verdict}). ${remedy}`);
+function integrity(db: Database): string {
+  db.check();
   return db.connection.name;
 }
 
@@ -43,8 +42,8 @@ export async function checkInstallation(
   const checks: Record<string, () => string | Promise<string>> = {
     Runtime: () =>
       `Node ${process.versions.node}, SQLite ${db.value<string>('SELECT sqlite_version()')}, sqlite-vec ${cache.value<string>('SELECT vec_version()')}`,
-    Workspace: () => integrity(db, 'Restore it from a backup.'),
-    Cache: () => integrity(cache, 'Close Precedent and delete it; it is built again.'),
+    Workspace: () => integrity(db),
+    Cache: () => integrity(cache),
     Grammars: grammars,
     'llama.cpp': () => llamaCpp(inference),
     'Language model': () => model(language, 'language', 'none chosen'),

@@ -8,7 +8,7 @@ import { checkInstallation } from './doctor.ts';
 import { createInference } from './inference/index.ts';
 import { Jobs } from './jobs/index.ts';
 import { createModels } from './models/index.ts';
-import { Indexes } from './retrieval/index.ts';
+import { forgetRemovedTexts, Indexes } from './retrieval/index.ts';
 import { severityHandlers } from './severity/index.ts';
 import { learnHistory } from './team/index.ts';
 import { triageHandlers } from './triage/index.ts';
@@ -59,7 +59,13 @@ export async function createEngine({ workspace: folder, mode }: EngineOptions): 
     'jobs.cancel': ({ id }) => jobs.cancel(id),
     'index.update': (_, signal) => learnHistory(indexes, services, signal),
     ...severityHandlers({ jobs, compute, uploads }),
-    ...datasetHandlers({ workspace, jobs, uploads, onChange: () => (indexUnasked(), announceChange()) }),
+    ...datasetHandlers({
+      workspace,
+      jobs,
+      uploads,
+      onChange: () => (indexUnasked(), announceChange()),
+      forgetRemoved: () => forgetRemovedTexts(workspace),
+    }),
     ...triageHandlers({ workspace, onChange: announceChange }),
     ...assessHandlers({ ...services, indexes, uploads, emit }),
     ...models.handlers,

@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
@@ -48,6 +50,23 @@ test('--fail-on exits with 1 from its band up', async () => {
   const statusFor = async (record) =>
     (await runCli(workspace, ['assess', scratchFile([record]), ...NEIGHBOURS, '--fail-on', 'High'])).status;
   expect([await statusFor(critical), await statusFor(low)]).toEqual([1, 0]);
+});
+
+test('a line on standard input is answered before the next is sent', async () => {
+  const child = spawn(process.execPath, [
+    'out/node/cli.js',
+    'assess',
+    '-',
+    ...NEIGHBOURS,
+    '--workspace',
+    await withHistory(),
+  ]);
+  child.stdin.write(toJsonLines([critical]));
+  expect(JSON.parse(await once(child.stdout, 'data'))).toMatchObject({ id: critical.id });
+  // A reader that leaves must not look like a gate that passed.
+  child.stdout.destroy();
+  child.stdin.end(toJsonLines([low]));
+  expect(await once(child, 'exit')).toEqual([141, null]);
 });
 
 test('a table shows terminal escapes as text', async () => {

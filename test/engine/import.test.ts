@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import Sqlite from 'better-sqlite3';
@@ -46,6 +46,39 @@ test("Python's NaN is a missing value, and stays a word in a text", async () => 
   const { importFile, rows } = await openEngine();
   await importFile('{"description": "A \\"NaN\\" index.", "cvssScore": NaN, "code": NaN}', 'past');
   expect(await rows('past')).toMatchObject([{ title: 'A "NaN" index.', standing: { state: 'open' } }]);
+});
+
+test('a whole number too long for JavaScript keeps its digits', async () => {
+  const { importFile, rows } = await openEngine();
+  await importFile(
+    '{"description": "C:\\\\", "id": 12345678901234567891}\n{"description": "12345678901234567891", "id": 12345678901234567892}',
+    'past',
+  );
+  expect(await rows('past')).toMatchObject([
+    { id: '12345678901234567891', title: 'C:\\' },
+    { id: '12345678901234567892', title: '12345678901234567891' },
+  ]);
+});
+
+test('a removed dataset leaves no text and no index rows behind', async () => {
+  const { importFile, call, assess, workspace } = await openEngine();
+  await importFile(
+    makeCases(50).map((record) => ({ ...record, code: `${record.code} // SECRET_MARK` })),
+    'secret',
+  );
+  await importFile(makeCases(2, 2), 'kept');
+  await call('index.update');
+  const filesWithMark = () =>
+    readdirSync(workspace).filter((name) => readFileSync(join(workspace, name)).includes('SECRET_MARK'));
+  expect(filesWithMark()).not.toEqual([]);
+  await call('datasets.remove', { dataset: 'secret' });
+  expect(filesWithMark()).toEqual([]);
+  const cache = new Sqlite(join(workspace, 'cache.db'));
+  expect(
+    cache.prepare('SELECT count(*) FROM index_rows UNION ALL SELECT count(*) FROM code_features').pluck().all(),
+  ).toEqual([4, 2]);
+  cache.close();
+  expect((await assess(makeCases(1, 9)))[0].precedents).toHaveLength(2);
 });
 
 test('importing again updates what changed, and keeps keys and verdicts', async () => {
@@ -130,6 +163,7 @@ test('a folder gives a case for each source file', async () => {
   mkdirSync(join(folder, '.git'));
   for (const name of ['a.c', 'b.SOL', 'notes.txt', '.git/c.c'])
     writeFileSync(join(folder, name), `// ${name}\nint f() {}`);
+  writeFileSync(join(folder, '__init__.py'), '\n');
   await call('datasets.import', { inputs: [{ path: folder }], dataset: 'code' });
   expect((await rows('code')).map(({ language, title }) => [language, title])).toEqual([
     ['c', 'int f()'],

@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
@@ -70,7 +70,10 @@ test('a case is never its own precedent, and its copy is marked as one', async (
   const { importFile, assess } = await openEngine();
   const cases = makeCases(8);
   await importFile(cases, 'past');
-  const [own, copy] = await assess([cases[0], { ...cases[0], id: 'copy', cve: undefined }]);
+  const [own, copy] = await assess([
+    { ...cases[0], description: undefined },
+    { ...cases[0], id: 'copy', cve: undefined },
+  ]);
   expect(own.precedents.map(({ id }) => id)).not.toContain(cases[0].id);
   expect(copy.precedents[0]).toMatchObject({
     id: cases[0].id,
@@ -79,6 +82,53 @@ test('a case is never its own precedent, and its copy is marked as one', async (
     parts: { syntactic: 1, lexical: 1 },
   });
   expect(copy.precedents[0].similarity).toBeCloseTo(1);
+});
+
+test('a verdict counts when its file is scanned again, but not for its own case', async () => {
+  const { importFile, rows, rate, call } = await openEngine();
+  await importFile(makeCases(4), 'past');
+  for (const dataset of ['first scan', 'second scan']) await importFile([unrated(fresh[0])], dataset);
+  const [[first], [second]] = [await rows('first scan'), await rows('second scan')];
+  await rate(first.key, 'low');
+  const cited = async ({ key }) => (await call('assess.case', { key, options: { method: 'neighbours' } })).precedents;
+  expect((await cited(second))[0]).toMatchObject({ key: first.key, duplicate: true });
+  expect((await cited(first)).map(({ key }) => key)).not.toContain(first.key);
+});
+
+test('code published as not vulnerable casts no vote, and an unreadable label does not stop a rating', async () => {
+  const { importFile, assess } = await openEngine();
+  const [a, b] = makeCases(2);
+  await importFile([{ ...a, vulnerable: false }, b], 'past');
+  expect(await assess([{ ...fresh[0], severity: 'warning' }])).toMatchObject([
+    { precedents: [{ id: b.id }], notices: [expect.stringContaining('severity "warning"')] },
+  ]);
+});
+
+test('a run stops when a dataset of its history is removed', async () => {
+  const { engine, importFile, assess, call } = await openEngine();
+  await importFile(makeCases(8), 'past');
+  let removal;
+  engine.onEvent(
+    ({ type }) => (removal ??= type === 'answer' ? call('datasets.remove', { dataset: 'past' }) : undefined),
+  );
+  await expect(assess(fresh)).rejects.toThrow('The dataset past was removed meanwhile.');
+});
+
+test('what is imported after a backup is restored gets indexed', async () => {
+  const workspace = scratchFolder();
+  async function importAndAssess(records) {
+    const { importFile, assess, close } = await openEngine({ workspace });
+    await importFile(records, 'past');
+    const [{ precedents }] = await assess([fresh[0]]);
+    await close();
+    return precedents.map(({ id }) => id).sort();
+  }
+  const [a, b, c] = makeCases(3);
+  await importAndAssess([a]);
+  const backup = readFileSync(join(workspace, 'workspace.db'));
+  await importAndAssess([b]);
+  writeFileSync(join(workspace, 'workspace.db'), backup);
+  expect(await importAndAssess([c])).toEqual([a.id, c.id]);
 });
 
 test('only datasets marked as history, and no CVSS v2 rating, are precedents by default', async () => {

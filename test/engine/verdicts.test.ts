@@ -87,6 +87,18 @@ test('a rated queue is ranked by expected score, and searched by words taken as 
   expect(await rows('queue', { search: "' OR 1 --" })).toEqual([]);
 });
 
+test('a rating without a score ranks by its band', async () => {
+  const { importFile, rows } = await openEngine();
+  await importFile(
+    [
+      { id: 'low', code: 'a', cvssScore: 2.1 },
+      { id: 'critical', code: 'b', severity: 'critical' },
+    ],
+    'past',
+  );
+  expect((await rows('past', { order: 'rank' })).map(({ id }) => id)).toEqual(['critical', 'low']);
+});
+
 test('pasting the same case twice gives one case', async () => {
   const { call } = await openEngine();
   const pasted = { code: 'pragma solidity ^0.8.0;\ncontract Vault {}' };

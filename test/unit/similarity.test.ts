@@ -63,6 +63,11 @@ test('code nested fifty thousand deep has features', async () => {
   expect(syntax.length).toBeGreaterThan(0);
 });
 
+test('code on which the lexer would run away is compared by its tokens', async () => {
+  const { syntax } = await codeFeatures('/* '.repeat(30_000), 'cpp');
+  expect(syntax).toBe('/*'.repeat(2048));
+});
+
 test('whitening leaves axes that are uncorrelated and of equal variance', () => {
   const random = seededRandom(3);
   const sample = Array.from({ length: 2000 }, () => {

@@ -1,12 +1,12 @@
 import { setImmediate as yieldToCalls } from 'node:timers/promises';
-import type { AssessOptions, EngineEvent } from '../../api/index.ts';
+import type { Answer, AssessOptions, EngineEvent } from '../../api/index.ts';
 import { kindOf, messageOf } from '../../domain/errors.ts';
-import { findDataset, readRows, withInputFiles, type Uploads } from '../datasets/index.ts';
+import { findDataset, readRows, withInputFiles, type InputRow, type Uploads } from '../datasets/index.ts';
 import type { Handlers } from '../platform/index.ts';
 import { currentCase, queueKeys } from '../triage/index.ts';
 import { methods } from './methods/index.ts';
 import { explainRating } from './rationale.ts';
-import { startRun, type RunDependencies } from './run.ts';
+import { startRun, type Run, type RunDependencies } from './run.ts';
 import { storeAnswers, storedAssessment, type CaseAnswer } from './storedAnswers.ts';
 
 interface Dependencies extends RunDependencies {
@@ -15,6 +15,16 @@ interface Dependencies extends RunDependencies {
 }
 
 const STORE_EVERY_MS = 500;
+
+async function answerRow(run: Run, row: InputRow, signal: AbortSignal): Promise<Answer> {
+  if ('record' in row) return run.answer(row.record.subject, signal);
+  const place = `${row.file ? `${row.file}, row` : 'Row'} ${row.row}`;
+  if (!row.subject) return { id: row.id ?? `row-${row.row}`, error: `${place}: ${row.problem}` };
+  const answer = await run.answer(row.subject, signal);
+  if ('assessment' in answer)
+    answer.assessment.notices.push(`Rated without a field that cannot be read: ${row.problem}`);
+  return answer;
+}
 
 type Calls = 'methods.list' | `assess.${'case' | 'queue' | 'inputs' | 'rationale'}`;
 
@@ -94,11 +104,7 @@ export function assessHandlers({ uploads, emit, ...dependencies }: Dependencies)
           const run = await startRun(dependencies, options, signal);
           let done = 0;
           for await (const row of readRows(files, { signal })) {
-            const place = `${row.file ? `${row.file}, row` : 'Row'} ${row.row}`;
-            const answer =
-              'record' in row
-                ? await run.answer(row.record.subject, signal)
-                : { id: row.id ?? `row-${row.row}`, error: `${place}: ${row.problem}` };
+            const answer = await answerRow(run, row, signal);
             emit({ type: 'answer', ticket, answer });
             progress('Rating', ++done);
             await yieldToCalls();

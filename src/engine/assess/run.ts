@@ -4,6 +4,7 @@ import { messageOf } from '../../domain/errors.ts';
 import { statedRating } from '../../domain/statedRating.ts';
 import type { Models } from '../models/index.ts';
 import { defaultScope, namedScope, Search, type Indexes } from '../retrieval/index.ts';
+import { DamagedDatabase } from '../workspace/index.ts';
 import { findMethod } from './methods/index.ts';
 import type { RunContext } from './methods/method.ts';
 
@@ -25,7 +26,7 @@ export interface Run {
   pins: RunPins;
   context: RunContext;
   assess: (subject: Subject, signal: AbortSignal) => Promise<Assessment>;
-  /** A case that fails is an answer too. Only a cancel stops the run. */
+  /** A case that fails is an answer too. Only a cancel, or a fault that would fail every case, stops the run. */
   answer: (subject: Subject, signal: AbortSignal) => Promise<Answer>;
 }
 
@@ -53,7 +54,7 @@ export async function startRun(
   async function assess(subject: Subject, caseSignal: AbortSignal): Promise<Assessment> {
     const search = await Search.start(retriever, subject, { sameLanguage, otherCve }, caseSignal);
     const answer = await rate(subject, search, caseSignal);
-    const notices = isComplete ? answer.notices : [...answer.notices, STILL_INDEXING];
+    const notices = answer.notices.concat(isComplete ? [] : STILL_INDEXING);
     return { method: method.name, ...answer, stated: statedRating(subject.description ?? ''), notices };
   }
 
@@ -67,10 +68,12 @@ export async function startRun(
     context,
     assess,
     async answer(subject, caseSignal) {
+      retriever.history.assertIntact();
       try {
         return { id: subject.id, assessment: await assess(subject, caseSignal) };
       } catch (error) {
         caseSignal.throwIfAborted();
+        if (error instanceof DamagedDatabase) throw error;
         return { id: subject.id, error: messageOf(error) };
       }
     },

@@ -15,6 +15,10 @@ export function grammarOf(language: string | undefined): Grammar | undefined {
 /** tree-sitter reports progress every hundred steps. Counting those, not time, gives the same result on any machine. */
 const MAX_PROGRESS_REPORTS = 10_000;
 
+/** The lexer reads to the end again for each comment that is never closed, which the count of steps does not see. */
+const CHUNK_CHARACTERS = 1000;
+const maxChunksFor = (code: string): number => 100 + (20 * code.length) / CHUNK_CHARACTERS;
+
 let runtime: Promise<void> | undefined;
 const parsers = new Map<Grammar, Promise<Parser>>();
 
@@ -31,13 +35,17 @@ export async function withTree<T>(code: string, grammar: Grammar, read: (tree: T
   let loading = parsers.get(grammar);
   if (!loading) parsers.set(grammar, (loading = loadParser(grammar)));
   const parser = await loading;
-  let reports = 0;
-  const tree = parser.parse(code, null, { progressCallback: () => ++reports > MAX_PROGRESS_REPORTS });
-  if (!tree) {
+  let [reports, chunksLeft] = [0, maxChunksFor(code)];
+  const readChunk = (index: number): string => (--chunksLeft < 0 ? '' : code.slice(index, index + CHUNK_CHARACTERS));
+  const tree = parser.parse(readChunk, null, { progressCallback: () => ++reports > MAX_PROGRESS_REPORTS });
+  if (!tree || chunksLeft < 0) {
+    tree?.delete();
     // A stopped parser would otherwise go on with this text next time.
     parser.reset();
     return undefined;
   }
+  // A node's text comes through the same function.
+  chunksLeft = Infinity;
   try {
     return read(tree);
   } finally {

@@ -54,16 +54,25 @@ export function setHistory({ db, tick }: Workspace, name: string, isHistory: boo
 /** Unpublishes the dataset in one step, then deletes it in short batches. */
 export async function removeDataset({ db, tick }: Workspace, name: string, discardVerdicts: boolean): Promise<void> {
   db.write(() => {
-    const { id } = findDataset(db, name);
+    const { id, name: exactName } = findDataset(db, name);
     const decided = db.value<number>(
       'SELECT count(*) FROM standing_verdicts JOIN cases ON key = case_key WHERE dataset_id = ? AND until_seq IS NULL',
       id,
     );
     if (decided && !discardVerdicts) {
-      throw inputError(`${name} holds verdicts (${decided}), which would be lost. Confirm that they may be discarded.`);
+      throw inputError(
+        `${name} holds verdicts (${decided}), which would be lost. To remove it anyway, give --discard-verdicts.`,
+      );
     }
     db.run('UPDATE imports SET published_seq = NULL, job_id = NULL WHERE dataset_id = ?', id);
+    // A stored prompt holds the code of the precedents that it cited.
+    db.run(
+      `UPDATE answers SET assessment = NULL WHERE assessment IS NOT NULL
+       AND EXISTS (SELECT 1 FROM json_each(assessment, '$.precedents') WHERE value ->> 'dataset' = ?)`,
+      exactName,
+    );
     tick();
   });
   await discardAbandonedImports(db);
+  db.emptyLog();
 }

@@ -19,11 +19,13 @@ interface Dependencies {
   uploads: Uploads;
   /** Cases came or went, or what counts as history changed. */
   onChange: () => void;
+  /** Deletes what was computed from a removed dataset. */
+  forgetRemoved: () => Promise<void>;
 }
 
 type Calls = 'uploads.write' | 'cases.add' | `datasets.${'list' | 'import' | 'addSamples' | 'setHistory' | 'remove'}`;
 
-export function datasetHandlers({ workspace, jobs, uploads, onChange }: Dependencies): Handlers<Calls> {
+export function datasetHandlers({ workspace, jobs, uploads, onChange, forgetRemoved }: Dependencies): Handlers<Calls> {
   async function changeDataset<T>(dataset: string, title: string, work: (job: JobContext) => Promise<T>): Promise<T> {
     const result = await jobs.run({ kind: 'import', title, resource: `dataset:${dataset.toLowerCase()}` }, work);
     onChange();
@@ -66,7 +68,10 @@ export function datasetHandlers({ workspace, jobs, uploads, onChange }: Dependen
     },
 
     'datasets.remove': ({ dataset, discardVerdicts = false }) =>
-      changeDataset(dataset, `Removing ${dataset}`, () => removeDataset(workspace, dataset, discardVerdicts)),
+      changeDataset(dataset, `Removing ${dataset}`, async () => {
+        await removeDataset(workspace, dataset, discardVerdicts);
+        await forgetRemoved();
+      }),
 
     async 'cases.add'({ dataset = INBOX, ...fields }) {
       const parsed = parseRecord(fields);

@@ -67,7 +67,7 @@ async function writeRows({ db }: Workspace, pending: PendingImport, rows: Rows):
       seen.set(subject.id, { row, file, recordHash });
       if (rating?.cvssVector && cvssVersionOf(rating.cvssVector) === '2.0') version2Count++;
       batch.push(record);
-      characters += (subject.code?.length ?? 0) + (subject.description?.length ?? 0) + (record.fixedCode?.length ?? 0);
+      characters += record.characters;
     }
     if (batch.length >= BATCH.rows || characters >= BATCH.characters) {
       flush();

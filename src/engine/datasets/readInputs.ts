@@ -5,7 +5,7 @@ import { addAbortSignal, type Readable } from 'node:stream';
 import type { Input } from '../../api/index.ts';
 import { inputError, kindOf, messageOf, PrecedentError } from '../../domain/errors.ts';
 import { languageOfFile } from '../../domain/language.ts';
-import { formats, type Row } from './formats/index.ts';
+import { formatOf, formats, type Row } from './formats/index.ts';
 import { CHUNK_BYTES, openSource } from './openSource.ts';
 import type { Uploads } from './uploads.ts';
 
@@ -14,6 +14,8 @@ export interface InputFile {
   /** Absent for standard input. */
   path?: string;
   bytes: number;
+  /** The user named its folder, so a fault of this file is a bad row, and no reason to stop. */
+  isInFolder?: boolean;
 }
 
 /** `file` is given when there are several. */
@@ -45,7 +47,8 @@ async function sourceFilesIn(folder: string): Promise<InputFile[]> {
     const path = join(folder, entry.name);
     if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
     if (entry.isDirectory()) files.push(await sourceFilesIn(path));
-    else if (entry.isFile() && languageOfFile(path)) files.push([{ name: path, path, bytes: (await stat(path)).size }]);
+    else if (entry.isFile() && languageOfFile(path))
+      files.push([{ name: path, path, bytes: (await stat(path)).size, isInFolder: true }]);
   }
   return files.flat().filter(({ bytes }) => bytes > 0);
 }
@@ -79,7 +82,7 @@ export async function withInputFiles<T>(
 }
 
 async function* readFile(
-  { name, path }: InputFile,
+  { name, path, isInFolder }: InputFile,
   signal: AbortSignal,
   onChunk: (bytes: number) => void,
 ): AsyncGenerator<Row> {
@@ -92,13 +95,16 @@ async function* readFile(
   }
   try {
     const source = await openSource(name, counted());
-    if (source.head.length < 1000 && !source.head.trim()) throw inputError(`${name} is empty.`);
-    const format = formats.find(({ recognises }) => recognises(source));
+    const isEmpty = source.head.length < 1000 && !source.head.trim();
+    if (isEmpty && isInFolder) return;
+    if (isEmpty) throw inputError(`${name} is empty.`);
+    const format = formatOf(source);
     const known = formats.map(({ title }) => title).join(', and ');
     if (!format) throw inputError(`${name} is in no format that Precedent reads. It reads ${known}, in UTF-8.`);
     yield* format.read(source);
   } catch (error) {
-    throw explain(name, error);
+    if (!isInFolder || signal.aborted) throw explain(name, error);
+    yield { row: 1, id: name, problem: messageOf(explain(name, error)) };
   } finally {
     stream.destroy();
   }

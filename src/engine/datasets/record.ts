@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LIMITS, type CaseRecord, type Rating } from '../../domain/case.ts';
+import { LIMITS, type CaseRecord, type Rating, type Subject } from '../../domain/case.ts';
 import { parseCvss, severityOfCvss } from '../../domain/cvss.ts';
 import { languageOf, normaliseLanguage } from '../../domain/language.ts';
 import { parseSeverity, type Severity } from '../../domain/severity.ts';
@@ -7,7 +7,14 @@ import { hashText } from '../platform/index.ts';
 import { parseDate } from './date.ts';
 
 /** A record of a file, as a case or as the reason that it is none. */
-export type ParsedRecord = { record: CaseRecord } | { problem: string; id?: string };
+export type ParsedRecord =
+  | { record: CaseRecord }
+  | {
+      problem: string;
+      id?: string;
+      /** What can still be rated, when the fault is in a field that rating does without. */
+      subject?: Subject;
+    };
 
 const text = z.string('must be text');
 const sizedText = (maxBytes: number) =>
@@ -51,10 +58,12 @@ const recordSchema = z
     cvssScore: readBy(parseScore, 'a score from 0 to 10'),
     cvssVector: readBy(parseCvss, 'a whole CVSS vector'),
     vulnerable: readBy((value) => BOOLEANS.get(value.toLowerCase()), 'true or false'),
-    types: listOf(name),
+    types: listOf(name).refine((types) => types.length <= 100, 'has more than 100 entries'),
     lines: listOf(readBy((value) => (/^[1-9]\d{0,8}$/.test(value) ? Number(value) : undefined), 'a line number')),
   })
   .partial();
+
+const ESSENTIAL = ['id', 'code', 'description'];
 
 const looseName = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, '');
 const FIELD_BY_LOOSE_NAME = new Map(Object.keys(recordSchema.shape).map((field) => [looseName(field), field]));
@@ -63,7 +72,7 @@ const FIELD_BY_LOOSE_NAME = new Map(Object.keys(recordSchema.shape).map((field) 
 function isMissing(field: string, value: unknown): boolean {
   if (typeof value !== 'string') return value === null || value === undefined;
   if (!/\S/.test(value)) return true;
-  if (['id', 'code', 'description'].includes(field)) return false;
+  if (ESSENTIAL.includes(field)) return false;
   return /^\s*(n\/a|nan|null|unknown|-)\s*$/i.test(value) || (field !== 'severity' && /^\s*none\s*$/i.test(value));
 }
 
@@ -101,7 +110,15 @@ export function parseRecord(raw: unknown): ParsedRecord {
   const parsed = recordSchema.safeParse(ours);
   if (!parsed.success) {
     const problems = parsed.error.issues.slice(0, 3).map(({ path, message }) => `${String(path[0])} ${message}.`);
-    return { problem: problems.join(' '), id: name.safeParse(ours.id).data };
+    const faulty = new Set(parsed.error.issues.map(({ path }) => path[0]));
+    const rest = ESSENTIAL.some((field) => faulty.has(field))
+      ? undefined
+      : parseRecord(Object.fromEntries(Object.entries(ours).filter(([field]) => !faulty.has(field))));
+    return {
+      problem: problems.join(' '),
+      id: name.safeParse(ours.id).data,
+      subject: rest && 'record' in rest ? rest.record.subject : undefined,
+    };
   }
   const { id, fixedCode, severity, cvssScore, cvssVector, vulnerable, types, lines, ...facts } = parsed.data;
   if (!facts.code && !facts.description) return { problem: 'It has neither code nor a description.', id };

@@ -16,6 +16,9 @@ export interface HashedRecord extends CaseRecord {
   recordHash: string;
   codeHash?: string;
   descriptionHash?: string;
+  extraJson: string;
+  /** About how much there is to write. */
+  characters: number;
 }
 
 export function hashRecord(record: CaseRecord): HashedRecord {
@@ -24,7 +27,12 @@ export function hashRecord(record: CaseRecord): HashedRecord {
   const [codeHash, descriptionHash, fixHash] = [code, description, fixedCode].map((text) => text && hashText(text));
   const extraFields = Object.entries(extra).sort(([a], [b]) => (a < b ? -1 : 1));
   const recordHash = hashText(JSON.stringify([codeHash, descriptionHash, fixHash, facts, labels, extraFields]));
-  return { ...record, recordHash, codeHash, descriptionHash };
+  const extraJson = JSON.stringify(extra);
+  const characters = [code, description, fixedCode, extraJson, JSON.stringify([facts, labels])].reduce(
+    (sum, text) => sum + (text?.length ?? 0),
+    0,
+  );
+  return { ...record, recordHash, codeHash, descriptionHash, extraJson, characters };
 }
 
 function labelsOf({ rating, vulnerable, types = [], lines }: CaseRecord): LabelValue[] {
@@ -60,14 +68,22 @@ export function writeCase(
   const { language, cve, cwe, project, file, published } = subject;
   const revisionId = db.run(
     `INSERT INTO revisions (case_key, import_id, record_hash, code_hash, description_hash, title,
-       language, cve, cwe, project, file, published) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+       language, cve, cwe, project, file, published, is_vulnerable) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     [caseKey, pending.id, recordHash, codeHash, descriptionHash, titleOf(subject)],
-    [language, cve, cwe && JSON.stringify(cwe), project, file, published],
+    [
+      language,
+      cve,
+      cwe && JSON.stringify(cwe),
+      project,
+      file,
+      published,
+      record.vulnerable === undefined ? null : Number(record.vulnerable),
+    ],
   ).id;
   db.run('INSERT INTO texts (revision_id, description, extra, code, fixed_code) VALUES (?, ?, ?, ?, ?)', [
     revisionId,
     subject.description,
-    JSON.stringify(record.extra),
+    record.extraJson,
     subject.code,
     record.fixedCode,
   ]);

@@ -1,5 +1,5 @@
 import { fromOutcome, type Outcome } from '../../api/wire.ts';
-import { builtPath } from '../platform/index.ts';
+import { builtPath, orAborted } from '../platform/index.ts';
 import type { Workspace } from '../workspace/index.ts';
 import { spawnChild, type Child } from './child.ts';
 import { Ladder } from './ladder.ts';
@@ -12,17 +12,6 @@ interface Dependencies {
   workspace: Workspace;
   /** The script of the inference process. */
   entry?: string;
-}
-
-/** Rejects as soon as the signal does, though the work may take longer to stop. */
-function orAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
-  if (!signal) return work;
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort);
-    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
 }
 
 /** Starts nothing until it is used. */

@@ -3,3 +3,4 @@ export { availableCores, physicalCores } from './cores.ts';
 export { hashText } from './hash.ts';
 export { builtPath, resourcePath } from './paths.ts';
 export type { Handlers } from './handlers.ts';
+export { orAborted } from './orAborted.ts';

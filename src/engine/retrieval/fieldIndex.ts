@@ -2,6 +2,7 @@ import type { Field } from '../../domain/case.ts';
 import { codeFeaturesTask, grammarOf } from '../code/index.ts';
 import { forEachBatch, type Compute, type ReportProgress } from '../compute/index.ts';
 import type { Workspace } from '../workspace/index.ts';
+import { encodeStored } from './embeddingCache.ts';
 import { encodeField, INLINE_TEXTS, type Encoder } from './encoders/index.ts';
 import { readFeatures, writeFeatures } from './featureCache.ts';
 import { Generation } from './generation.ts';
@@ -26,12 +27,10 @@ interface Parts {
 /** A generation with the encoder that made it, which is all it takes to search it and to add to it. */
 export class FieldIndex {
   readonly generation: Generation;
-  readonly encoder: Encoder;
   readonly #parts: Parts;
 
   constructor(parts: Parts, generation: Generation) {
     this.generation = generation;
-    this.encoder = parts.encoder;
     this.#parts = parts;
   }
 
@@ -47,8 +46,8 @@ export class FieldIndex {
     const batches: Float32Array[][] = [];
     await forEachBatch(hashes, { size: encoder.batchSize, concurrency: compute.threads }, async (batch, offset) => {
       report(`Sampling ${PLURAL[field]}`, offset, hashes.length);
-      const texts = readTexts(workspace.db, field, batch).map(({ text }) => text);
-      batches[offset / encoder.batchSize] = await encodeField(encoder, field, texts, signal);
+      const stored = readTexts(workspace.db, field, batch);
+      batches[offset / encoder.batchSize] = await encodeStored(workspace.cache, encoder, field, stored, signal);
     });
     const sample = batches.flat();
     const whitening =
@@ -60,13 +59,16 @@ export class FieldIndex {
     return new FieldIndex(parts, Generation.create(workspace.cache, spec));
   }
 
-  async embed(texts: readonly string[], signal: AbortSignal): Promise<Float32Array[]> {
-    const { compute, field, encoder } = this.#parts;
+  async #whiten(embeddings: Float32Array[], signal: AbortSignal): Promise<Float32Array[]> {
     const { whitening } = this.generation;
-    const embeddings = await encodeField(encoder, field, texts, signal);
-    return whitening
-      ? compute.run(whitenTask, { embeddings, whitening }, { signal, inline: texts.length <= INLINE_TEXTS })
-      : embeddings;
+    const inline = embeddings.length <= INLINE_TEXTS;
+    return whitening ? this.#parts.compute.run(whitenTask, { embeddings, whitening }, { signal, inline }) : embeddings;
+  }
+
+  /** The embedding to search with. Nothing of the text is kept. */
+  async embed(text: string, signal: AbortSignal): Promise<Float32Array> {
+    const { encoder, field } = this.#parts;
+    return (await this.#whiten(await encodeField(encoder, field, [text], signal), signal))[0]!;
   }
 
   /** The hashes of the labelled texts that have no row yet. */
@@ -87,8 +89,8 @@ export class FieldIndex {
     await forEachBatch(hashes, { size: encoder.batchSize, concurrency: compute.threads + 1 }, async (batch) => {
       const stored = readTexts(workspace.db, field, batch);
       if (field === 'code') await this.#parse(stored, signal, hashes.length <= INLINE_TEXTS);
-      const embeddings = await this.embed(
-        stored.map(({ text }) => text),
+      const embeddings = await this.#whiten(
+        await encodeStored(workspace.cache, encoder, field, stored, signal),
         signal,
       );
       this.generation.add(
@@ -97,7 +99,7 @@ export class FieldIndex {
       );
       report?.(`Indexing ${PLURAL[field]}`, (done += batch.length), hashes.length);
     });
-    this.generation.markSynced(seq);
+    this.generation.markSynced(seq, workspace.timeOf(seq));
   }
 
   async #parse(stored: StoredText[], signal: AbortSignal, inline: boolean): Promise<void> {

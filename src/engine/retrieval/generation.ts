@@ -98,9 +98,10 @@ export class Generation {
     return this.#cache.value<number>('SELECT synced_seq FROM generations WHERE id = ?', this.id) ?? 0;
   }
 
-  markSynced(seq: number): void {
-    if (seq > this.syncedSeq)
-      this.#cache.run('UPDATE generations SET synced_seq = max(synced_seq, ?) WHERE id = ?', seq, this.id);
+  markSynced(seq: number, time: string | undefined): void {
+    if (seq <= this.syncedSeq) return;
+    const sql = 'UPDATE generations SET synced_seq = @seq, synced_time = @time WHERE id = @id AND synced_seq < @seq';
+    this.#cache.run(sql, { seq, time, id: this.id });
   }
 
   rowIdOf(textHash: string): number | undefined {
@@ -128,6 +129,13 @@ export class Generation {
           );
       }),
     );
+  }
+
+  remove(textHash: string): void {
+    const rowId = this.rowIdOf(textHash);
+    if (rowId === undefined) return;
+    this.#cache.run(`DELETE FROM ${this.#table} WHERE rowid = ?`, BigInt(rowId));
+    this.#cache.run('DELETE FROM index_rows WHERE id = ?', rowId);
   }
 
   embeddingOf(textHash: string): Float32Array | undefined {

@@ -1,7 +1,7 @@
 import type { CitedCase } from '../../api/index.ts';
 import type { Field } from '../../domain/case.ts';
-import { inputError } from '../../domain/errors.ts';
-import { datasetRefs, findDataset } from '../datasets/index.ts';
+import { inputError, PrecedentError } from '../../domain/errors.ts';
+import { datasetRefs, findDataset, type DatasetRef } from '../datasets/index.ts';
 import { CURRENT_CASES, withoutNulls, type Workspace } from '../workspace/index.ts';
 
 /** A decided case that can be a precedent. */
@@ -23,8 +23,11 @@ export interface HistoryScope {
 export interface HistoryFilter {
   language?: string;
   notCve?: string;
-  /** The case being rated, which may itself be in the history: under its own id, with the same texts. */
-  self?: { id: string; codeHash?: string; descriptionHash?: string };
+  /**
+   * The case being rated, which may itself be in the history: under its key, or as a file's rating with its id and one
+   * of its texts. A verdict on another copy stays, as when a file is scanned again.
+   */
+  self?: { key?: number; id: string; codeHash?: string; descriptionHash?: string };
 }
 
 export function defaultScope({ db }: Workspace): HistoryScope {
@@ -44,13 +47,14 @@ export function namedScope({ db }: Workspace, names: readonly string[]): History
   return { datasetIds: [...new Set(datasets.map(({ id }) => id))].sort((a, b) => a - b), allVerdicts: false };
 }
 
-/** A false positive, a conflict or a stale verdict casts no vote, and neither does a band of CVSS v2. */
+/** No vote is cast by a false positive, a conflict, a stale verdict, a band of CVSS v2, or code published as sound. */
 const IS_PRECEDENT = `(state IN ('decided', 'published') OR (is_sample AND state = 'open'))
-  AND severity != 'none' AND cvss_version IS NOT '2.0'
+  AND severity != 'none' AND cvss_version IS NOT '2.0' AND (state = 'decided' OR is_vulnerable IS NOT 0)
   AND (instr(@datasetIds, ',' || dataset_id || ',') OR (@allVerdicts AND state = 'decided' AND NOT is_sample))`;
 
 const PASSES_FILTER = `(@language IS NULL OR language = @language) AND (@notCve IS NULL OR cve IS NOT @notCve)
-  AND NOT (id IS @selfId AND code_hash IS @selfCode AND description_hash IS @selfDescription)`;
+  AND key IS NOT @selfKey
+  AND (state != 'decided' AND id = @selfId AND (code_hash = @selfCode OR description_hash = @selfDescription)) IS NOT TRUE`;
 
 const COLUMNS = `key, id, dataset, title, cve, project, file, severity, cvss_score AS cvssScore, cvss_vector AS cvssVector,
   CASE WHEN state = 'decided' THEN 'verdict' WHEN is_sample THEN 'sample' ELSE 'published' END AS source,
@@ -64,12 +68,23 @@ export class History {
   readonly scope: HistoryScope;
   readonly asOf: number;
   readonly #db: Workspace['db'];
+  readonly #datasets: DatasetRef[];
   #size?: number;
 
   constructor(workspace: Workspace, scope: HistoryScope, asOf = workspace.seq()) {
     this.scope = scope;
     this.asOf = asOf;
     this.#db = workspace.db;
+    this.#datasets = datasetRefs(workspace.db).filter(
+      ({ id, isSample }) => scope.datasetIds.includes(id) || (scope.allVerdicts && !isSample),
+    );
+  }
+
+  /** The one change that reading as of a moment cannot hide is the removal of a dataset. */
+  assertIntact(): void {
+    const present = new Set(datasetRefs(this.#db).map(({ id }) => id));
+    const removed = this.#datasets.find(({ id }) => !present.has(id));
+    if (removed) throw new PrecedentError('failed', `The dataset ${removed.name} was removed meanwhile. Start again.`);
   }
 
   #parameters({ language, notCve, self }: HistoryFilter): Record<string, unknown> {
@@ -79,6 +94,7 @@ export class History {
       allVerdicts: Number(this.scope.allVerdicts),
       language,
       notCve,
+      selfKey: self?.key,
       selfId: self?.id,
       selfCode: self?.codeHash,
       selfDescription: self?.descriptionHash,

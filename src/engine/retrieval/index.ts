@@ -2,6 +2,7 @@ import { hashNgramsTask } from './encoders/index.ts';
 import { fitWhiteningTask, whitenTask } from './whitening.ts';
 
 export { defaultScope, History, namedScope, type HistoryScope, type PastCase } from './history.ts';
+export { forgetRemovedTexts } from './forget.ts';
 export { Indexes } from './indexes.ts';
 export { Retriever } from './retriever.ts';
 export { Search, type Match } from './search.ts';

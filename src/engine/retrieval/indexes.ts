@@ -1,5 +1,7 @@
 import { FIELDS, type Field } from '../../domain/case.ts';
 import type { JobContext, Jobs } from '../jobs/index.ts';
+import { orAborted } from '../platform/index.ts';
+import type { Workspace } from '../workspace/index.ts';
 import { chosenEncoder, INLINE_TEXTS, type Encoder, type EncoderDependencies } from './encoders/index.ts';
 import { FieldIndex, MIN_TEXTS_TO_WHITEN, type FieldIndexes } from './fieldIndex.ts';
 import { Generation } from './generation.ts';
@@ -7,6 +9,7 @@ import { defaultScope, History, type HistoryScope } from './history.ts';
 import { Retriever } from './retriever.ts';
 
 export interface IndexDependencies extends EncoderDependencies {
+  workspace: Workspace;
   jobs: Jobs;
   /** Precedents may differ from now on. */
   onIndexed: () => void;
@@ -105,8 +108,7 @@ export class Indexes {
       const code = await this.#quicklyCurrent('code', signal);
       const description = code && (await this.#quicklyCurrent('description', signal));
       if (code && description) return { code, description };
-      await (this.#updating ?? this.update());
-      signal.throwIfAborted();
+      await orAborted(this.#updating ?? this.update(), signal);
     }
   }
 

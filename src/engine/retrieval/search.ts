@@ -46,8 +46,8 @@ export class Search {
   readonly #filter: HistoryFilter;
 
   private constructor(retriever: Retriever, subject: Subject, query: Query, { sameLanguage, otherCve }: SearchOptions) {
-    const { id, code, description, language, cve } = subject;
-    const self = { id, codeHash: code && hashText(code), descriptionHash: description && hashText(description) };
+    const { key, id, code, description, language, cve } = subject;
+    const self = { key, id, codeHash: code && hashText(code), descriptionHash: description && hashText(description) };
     this.#filter = { self, language: sameLanguage ? language : undefined, notCve: otherCve ? cve : undefined };
     this.#retriever = retriever;
     this.#subject = subject;
@@ -62,7 +62,7 @@ export class Search {
   ): Promise<Search> {
     const embed = async (field: Field): Promise<Float32Array | undefined> => {
       const text = subject[field];
-      return text === undefined ? undefined : (await retriever.indexes[field].embed([text], signal))[0];
+      return text === undefined ? undefined : retriever.indexes[field].embed(text, signal);
     };
     const embeddings = { code: await embed('code'), description: await embed('description') };
     return new Search(retriever, subject, { features: await featuresOfSubject(subject), embeddings }, options);

@@ -15,7 +15,7 @@ export interface StoredCase {
 
 type Nullable<Name extends string> = Record<Name, string | null>;
 
-interface CaseRow extends Nullable<Exclude<keyof Subject, 'id'> | 'codeHash' | 'fixedCode'> {
+interface CaseRow extends Nullable<Exclude<keyof Subject, 'id' | 'key'> | 'codeHash' | 'fixedCode'> {
   id: string;
   revisionId: number;
   dataset: string;
@@ -33,6 +33,6 @@ export function currentCase({ db, seq }: Workspace, key: number, asOf = seq()): 
   );
   if (!row) throw inputError('This case is no longer in the workspace.');
   const { revisionId, dataset, isSample, codeHash, givenLabelId, fixedCode, cwe, ...facts } = withoutNulls(row);
-  const subject = { ...facts, cwe: cwe === undefined ? undefined : (JSON.parse(cwe) as string[]) };
+  const subject = { ...facts, key, cwe: cwe === undefined ? undefined : (JSON.parse(cwe) as string[]) };
   return { key, revisionId, dataset, isSample: isSample === 1, codeHash, givenLabelId, fixedCode, subject };
 }

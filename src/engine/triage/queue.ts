@@ -1,5 +1,5 @@
 import type { CallInput, QueueRow, Standing } from '../../api/index.ts';
-import type { Band, Severity } from '../../domain/severity.ts';
+import { BAND_MIDPOINT, BANDS, type Band, type Severity } from '../../domain/severity.ts';
 import { findDataset } from '../datasets/index.ts';
 import { CURRENT_CASES, OPEN_STATES, withoutNulls, type Workspace } from '../workspace/index.ts';
 
@@ -15,8 +15,10 @@ const SHOWN: Record<QueueQuery['show'], string> = {
 const LATEST_ANSWER = `LEFT JOIN answers a ON a.id = (
   SELECT id FROM answers WHERE revision_id = c.revision_id ORDER BY error IS NULL DESC, id DESC LIMIT 1)`;
 
+const MIDPOINT = `CASE c.severity ${BANDS.map((band) => `WHEN '${band}' THEN ${BAND_MIDPOINT[band]}`).join(' ')} ELSE 0 END`;
+
 const ORDER: Record<QueueQuery['order'], string> = {
-  rank: `iif(state IN ('published', 'decided'), c.cvss_score, a.expected_score) DESC NULLS LAST, key`,
+  rank: `iif(state IN ('published', 'decided'), coalesce(c.cvss_score, ${MIDPOINT}), a.expected_score) DESC NULLS LAST, key`,
   added: 'key',
 };
 

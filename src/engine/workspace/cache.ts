@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { load as loadSqliteVec } from 'sqlite-vec';
-import { Database } from './database.ts';
+import { DamagedDatabase, Database } from './database.ts';
 
 /** Raise it when the schema, or the way that anything stored here is computed, changes. */
-const CACHE_VERSION = 1;
+const CACHE_VERSION = 2;
 
 const SCHEMA = `
   CREATE TABLE owner (workspace_id TEXT NOT NULL) STRICT;
@@ -21,7 +21,7 @@ const SCHEMA = `
     encoder TEXT NOT NULL,
     text_hash TEXT NOT NULL,
     embedding BLOB NOT NULL,
-    UNIQUE (encoder, text_hash)
+    UNIQUE (text_hash, encoder)
   ) STRICT;
 
   -- The whitened embeddings of a generation are in its own vec0 table, index_<id>.
@@ -36,6 +36,7 @@ const SCHEMA = `
     fitted_texts INTEGER NOT NULL,
     -- Every precedent up to this change of the workspace has its row.
     synced_seq INTEGER NOT NULL DEFAULT 0,
+    synced_time TEXT,
     dimensions INTEGER NOT NULL,
     mean BLOB,
     projection BLOB
@@ -55,7 +56,10 @@ const SCHEMA = `
 function openIfUsable(path: string, workspaceId: string): Database | undefined {
   let cache: Database | undefined;
   try {
-    const opened = (cache = new Database(path));
+    const opened = (cache = new Database(
+      path,
+      'Nothing is lost: close Precedent and delete that file, and it is built again.',
+    ));
     loadSqliteVec(opened.connection);
     opened.connection.pragma('synchronous = NORMAL');
     // Every search reads a whole index, which outgrows SQLite's own page cache.
@@ -70,7 +74,8 @@ function openIfUsable(path: string, workspaceId: string): Database | undefined {
     }
     if (version() === CACHE_VERSION && opened.value('SELECT workspace_id FROM owner') === workspaceId) return opened;
   } catch (error) {
-    if (!(error instanceof Sqlite.SqliteError && /CORRUPT|NOTADB/.test(error.code))) throw error;
+    const isUnreadable = error instanceof Sqlite.SqliteError && /CORRUPT|NOTADB/.test(error.code);
+    if (!isUnreadable && !(error instanceof DamagedDatabase)) throw error;
   }
   cache?.close();
   return undefined;
@@ -84,4 +89,13 @@ export function openCache(path: string, workspaceId: string): Database {
   const fresh = openIfUsable(path, workspaceId);
   if (!fresh) throw new Error(`${path} could not be written afresh.`);
   return fresh;
+}
+
+/** A workspace restored from a backup has another past than the one that its cache was kept in step with. */
+export function forgetOtherPasts(cache: Database, timeOf: (seq: number) => string | undefined): void {
+  const synced = cache.all<{ seq: number; time: string }>(
+    'SELECT synced_seq AS seq, synced_time AS time FROM generations WHERE synced_seq > 0',
+  );
+  if (synced.every(({ seq, time }) => timeOf(seq) === time)) return;
+  cache.write(() => cache.connection.exec('UPDATE generations SET synced_seq = 0; DELETE FROM fits'));
 }

@@ -6,7 +6,7 @@
 export const CURRENT_CASES = `(
   SELECT c.key, c.id, c.dataset_id, d.name AS dataset, d.is_sample,
     r.id AS revision_id, r.record_hash, r.code_hash, r.description_hash,
-    r.title, r.language, r.cve, r.cwe, r.project, r.file, r.published,
+    r.title, r.language, r.cve, r.cwe, r.project, r.file, r.published, r.is_vulnerable,
     given.id AS given_label_id, s.from_seq AS verdict_seq,
     CASE
       WHEN v.id IS NULL THEN iif(given.origin = 'import', 'published', 'open')

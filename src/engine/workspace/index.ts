@@ -1,4 +1,4 @@
-export { withoutNulls, type Database, type WithoutNulls } from './database.ts';
+export { DamagedDatabase, withoutNulls, type Database, type WithoutNulls } from './database.ts';
 export { setting, type Setting } from './settings.ts';
 export { openWorkspace, type Workspace } from './workspace.ts';
 export { CURRENT_CASES, OPEN_STATES } from './currentCases.ts';

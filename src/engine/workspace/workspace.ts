@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { z } from 'zod';
 import { inputError, messageOf, PrecedentError } from '../../domain/errors.ts';
-import { openCache } from './cache.ts';
+import { forgetOtherPasts, openCache } from './cache.ts';
 import { Database } from './database.ts';
 import { migrate } from './migrate.ts';
 import { migrations } from './migrations/index.ts';
@@ -20,13 +20,14 @@ export interface Workspace {
   cache: Database;
   /** The workspace's clock: the number of its latest change to cases or labels. */
   seq: () => number;
+  timeOf: (seq: number) => string | undefined;
   /** Moves the clock on. Call it inside the write that makes the change. */
   tick: () => number;
   close: () => void;
 }
 
 async function openWorkspaceDb(path: string): Promise<Database> {
-  const db = new Database(path);
+  const db = new Database(path, 'Restore the workspace from a backup.');
   try {
     // A verdict that was shown as saved must survive a power cut.
     db.connection.pragma('synchronous = FULL');
@@ -50,12 +51,15 @@ export async function openWorkspace(given?: string): Promise<Workspace> {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     const db = await openWorkspaceDb(join(folder, 'workspace.db'));
     const cache = openCache(join(folder, 'cache.db'), identify(db));
+    const timeOf = (seq: number): string | undefined => db.value('SELECT time FROM changes WHERE seq = ?', seq);
+    forgetOtherPasts(cache, timeOf);
     return {
       folder,
       author: process.env.PRECEDENT_AUTHOR || userInfo().username,
       db,
       cache,
       seq: () => db.value<number>('SELECT coalesce(max(seq), 0) FROM changes') ?? 0,
+      timeOf,
       tick: () => db.run('INSERT INTO changes (time) VALUES (?)', new Date().toISOString()).id,
       close() {
         cache.close();

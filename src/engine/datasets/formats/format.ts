@@ -15,7 +15,7 @@ export type Row = ParsedRecord & { row: number };
 export interface Format {
   /** How a message names it. */
   title: string;
-  recognises: (source: Source) => boolean;
+  recognises: (source: Pick<Source, 'name' | 'head'>) => boolean;
   read: (source: Source) => AsyncIterable<Row>;
 }
 

@@ -43,11 +43,16 @@ function isNestedTooDeep(json: Buffer): boolean {
   return false;
 }
 
-/** Python writes a missing number as NaN, which JSON lacks. Strings are matched too, to be left as they are. */
-const STRING_OR_NAN = /("[^"\\]*(?:\\.[^"\\]*)*")|NaN|-?Infinity/g;
-
-const withoutNaN = (json: string): string =>
-  /NaN|Infinity/.test(json) ? json.replace(STRING_OR_NAN, (_, string?: string) => string ?? 'null') : json;
+/** Python writes a missing number as NaN, which becomes null. A whole number that JavaScript would round becomes text. */
+function withSafeNumbers(json: string): string {
+  if (!/NaN|Infinity|\d{16}/.test(json)) return json;
+  let isInString = false;
+  return json.replace(/(?<!\\)(?:\\\\)*"|NaN|-?Infinity|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g, (token) => {
+    if (token.endsWith('"')) isInString = !isInString;
+    if (token.endsWith('"') || isInString || Number.isSafeInteger(Number(token))) return token;
+    return /\d/.test(token) ? `"${token}"` : 'null';
+  });
+}
 
 /** Gives nothing for a blank line. */
 function parseLine(line: Buffer | undefined): ParsedRecord | undefined {
@@ -58,7 +63,7 @@ function parseLine(line: Buffer | undefined): ParsedRecord | undefined {
   if (!text) return undefined;
   let value: unknown;
   try {
-    value = JSON.parse(withoutNaN(text));
+    value = JSON.parse(withSafeNumbers(text));
   } catch (error) {
     return { problem: `It is not valid JSON: ${messageOf(error)}.` };
   }

@@ -37,12 +37,12 @@ export const hashNgramsTask = defineTask('hash-ngrams', (texts: readonly string[
 /** Up to this many texts are quicker done in place than sent to a thread. */
 export const INLINE_TEXTS = 64;
 
-/** The encoder that needs no download. Its embeddings are not cached: computing one is quicker than reading it. */
+/** The encoder that needs no download. */
 export const hashedNgrams = (compute: Compute): Encoder => ({
   fingerprint: 'hashed-ngrams',
-  name: 'hashed n-grams',
   // Full whitening raises the hash collisions along with the rare words, and finds worse precedents.
   whiteningStrength: 0.5,
   batchSize: 200,
+  isSlow: false,
   encode: (texts, signal) => compute.run(hashNgramsTask, texts, { signal, inline: texts.length <= INLINE_TEXTS }),
 });

@@ -1,9 +1,9 @@
 import type { Field } from '../../../domain/case.ts';
+import { inputError, messageOf } from '../../../domain/errors.ts';
 import { COMPARED_CHARACTERS, splitIdentifiers } from '../../code/index.ts';
 import type { Compute } from '../../compute/index.ts';
 import type { Inference } from '../../inference/index.ts';
 import type { Models } from '../../models/index.ts';
-import type { Workspace } from '../../workspace/index.ts';
 import type { Encoder } from './encoder.ts';
 import { ggufEncoder } from './gguf.ts';
 import { hashedNgrams } from './hashedNgrams.ts';
@@ -12,7 +12,6 @@ export type { Encoder } from './encoder.ts';
 export { hashNgramsTask, INLINE_TEXTS } from './hashedNgrams.ts';
 
 export interface EncoderDependencies {
-  workspace: Workspace;
   compute: Compute;
   inference: Inference;
   models: Pick<Models, 'resolve' | 'roles'>;
@@ -21,12 +20,16 @@ export interface EncoderDependencies {
 /** The encoder that the workspace has chosen for a field. */
 export async function chosenEncoder(
   field: Field,
-  { workspace, compute, inference, models }: EncoderDependencies,
+  { compute, inference, models }: EncoderDependencies,
 ): Promise<Encoder> {
   const name = models.roles()[`${field}Encoder`];
-  return name
-    ? ggufEncoder(await models.resolve(name, 'embedding'), inference, workspace.cache)
-    : hashedNgrams(compute);
+  if (!name) return hashedNgrams(compute);
+  const model = await models.resolve(name, 'embedding').catch((error: unknown) => {
+    throw inputError(
+      `The ${field} encoder cannot be used. ${messageOf(error)} Choose another under Models, or run "precedent models unuse --for ${field}".`,
+    );
+  });
+  return ggufEncoder(model, inference);
 }
 
 export function encodeField(

@@ -59,7 +59,9 @@ export const initial: Migration = {
         cwe TEXT,
         project TEXT,
         file TEXT,
-        published TEXT
+        published TEXT,
+        -- Repeats the presence label that came with it, so that listing a history need not look for one.
+        is_vulnerable INTEGER
       ) STRICT;
       CREATE INDEX revisions_by_case ON revisions (case_key);
       CREATE INDEX revisions_by_import ON revisions (import_id);
