@@ -4,10 +4,12 @@ import { join } from 'node:path';
 import { scoreSeverity, stripped, testDataPath } from '../test/support/testData.ts';
 import { testModels } from '../test/support/testModels.ts';
 import { timeAnswers, timeVerdicts } from './engine.ts';
+import { benchLlm } from './llm.ts';
 import { median, quantile, report, timeProgram } from './measure.ts';
-import { llamaBench } from './peers.ts';
+import { llamaBench, peerPython } from './peers.ts';
 import { benchPrompt } from './prompt.ts';
 import { benchRerank } from './rerank.ts';
+import { benchWindow } from './window.ts';
 
 const DEV = 'data/severity/dev.jsonl.gz';
 const scratch = mkdtempSync(join(tmpdir(), 'precedent-bench-'));
@@ -24,6 +26,8 @@ const precedent = (workspace: string, ...args: string[]) =>
 
 const importInto = (workspace: string, name: string) =>
   precedent(workspace, 'import', testDataPath(`data/severity/${name}.jsonl.gz`), '--dataset', name);
+
+const languageModel = async (): Promise<string> => process.env.BENCH_MODEL ?? (await testModels()).language;
 
 let history: Promise<string> | undefined;
 /** A workspace with the 9,251 past cases, imported once for all sections. */
@@ -48,12 +52,23 @@ const sections: Record<string, () => Promise<unknown>> = {
 
   async assess() {
     const workspace = await withHistory();
-    for (const method of ['neighbours']) {
+    for (const method of ['neighbours', 'auto']) {
       report(`assess one case, ${method}`, await precedent(workspace, 'assess', devFile(1), '--method', method));
       const figures = await precedent(workspace, 'assess', devFile(1000), '--method', method);
       report(`assess 1,000 cases, ${method}`, { ...figures, ...scoreSeverity(DEV, output) });
     }
   },
+
+  async recipe() {
+    const { seconds } = await timeProgram(
+      peerPython(),
+      [testDataPath('peers/sklearn-stack.py'), devFile(1000)],
+      output,
+    );
+    report('1,000 cases, the scikit-learn recipe', { seconds, ...scoreSeverity(DEV, output) });
+  },
+
+  llm: async () => benchLlm(await withHistory(), devFile(51), await languageModel()),
 
   async large() {
     const workspace = join(scratch, 'large');
@@ -69,8 +84,15 @@ const sections: Record<string, () => Promise<unknown>> = {
   },
 
   async prompt() {
-    const model = process.env.BENCH_MODEL ?? (await testModels()).language;
-    for (const figures of await benchPrompt(model, llamaBench())) report('Prompt tokens a second', figures);
+    for (const figures of await benchPrompt(await languageModel(), llamaBench()))
+      report('Prompt tokens a second', figures);
+  },
+
+  // Last, because its queue and its verdicts stay in the workspace.
+  async window() {
+    const workspace = await withHistory();
+    await precedent(workspace, 'import', devFile(1000), '--dataset', 'queue');
+    report('Window', await benchWindow(workspace));
   },
 };
 
