@@ -33,11 +33,17 @@ try {
     await page.keyboard.press('j');
   }
   await suggestion.waitFor();
-  await page.keyboard.press('d');
-  await page.locator('.char-insert').first().waitFor();
+  await page.locator('[aria-busy=true]').waitFor({ state: 'detached' });
+
+  // The precedent with the most similar code makes the most telling diff.
+  const precedents = await page.locator('.precedent').all();
+  const syntax = await Promise.all(
+    precedents.map(async (one) => Number(await one.getByLabel('Syntax similarity').getAttribute('aria-valuenow'))),
+  );
+  await precedents[syntax.indexOf(Math.max(...syntax))]?.click();
+  await page.locator('.char-insert').nth(2).waitFor();
   // Somewhere that does not light up under the pointer.
   await page.mouse.move(20, SIZE.height / 2);
-  await page.locator('[aria-busy=true]').waitFor({ state: 'detached' });
   const { data } = await chromium.send('Page.captureScreenshot');
   writeFileSync(new URL('triage.png', import.meta.url), data, 'base64');
 } finally {

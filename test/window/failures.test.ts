@@ -21,6 +21,8 @@ async function openWithModel(path = tinyModel()) {
   await call('models.add', { path });
   await page.getByRole('combobox', { name: 'Method' }).selectOption('sva-icl');
   await window.suggestion.waitFor();
+  // Lets the rating of the next case end, so that the inference process is idle.
+  await call('assess.case', { key: (await window.stored('queue')).q1.key, options: { method: 'sva-icl' } });
   await press('p');
   await page.getByRole('region', { name: 'Prompt' }).waitFor();
   return window;
@@ -44,6 +46,8 @@ test('names the cause when the inference process is killed mid-answer, and keeps
     await rows.nth(4).click();
     await note.fill('Half a thought');
     await page.getByText('Rating with tiny').waitFor();
+    // Nothing tells when the engine has retrieved the precedents and sent its prompt.
+    await page.waitForTimeout(2000);
   } finally {
     process.kill(pid, 'SIGKILL');
   }
@@ -115,7 +119,6 @@ test('says so when the engine is killed, saves the note that it missed, and goes
 test('works after a reload in the middle of an answer', async () => {
   const { page, call, rows, suggestion, stored } = await openWithModel();
   const { pid } = await call('inference.status');
-  await page.getByText('Rated 8 open cases').waitFor();
   process.kill(pid, 'SIGSTOP');
   try {
     await rows.nth(5).click();

@@ -79,12 +79,6 @@ export interface Source {
 }
 
 /** Models are kept and refilled: a new one rebuilds the view, and disposing of one in mid-diff throws. */
-function createModel(): editor.ITextModel {
-  const model = editor.createModel('');
-  model.updateOptions({ bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false } });
-  return model;
-}
-
 function fill(model: editor.ITextModel, { code, language = 'plaintext' }: Source): void {
   model.setValue(code);
   editor.setModelLanguage(model, language === 'solidity' ? 'sol' : language);
@@ -98,7 +92,7 @@ function createElement(): HTMLElement {
 
 export function createCodeViewer(): Viewer<Source> {
   const element = createElement();
-  const model = createModel();
+  const model = editor.createModel('');
   const view = editor.create(element, { ...OPTIONS, model, ariaLabel: 'Code' });
   return {
     element,
@@ -122,7 +116,7 @@ export function createDiffViewer(): Viewer<{ original: Source; modified: Source 
     originalAriaLabel: 'Code of this case',
     modifiedAriaLabel: 'Code it is compared with',
   });
-  const models = { original: createModel(), modified: createModel() };
+  const models = { original: editor.createModel(''), modified: editor.createModel('') };
   view.setModel(models);
   return {
     element,

@@ -6,6 +6,8 @@ const SYNTAX = {
   dark: { keyword: 'b3a3f2', string: '7fcdb9', number: '7fcdb9' },
 };
 
+const BRACKETS = ['foreground1', 'foreground2', 'foreground3', 'unexpectedBracket.foreground'];
+
 const dark = matchMedia('(prefers-color-scheme: dark)');
 
 function applyTheme(): void {
@@ -42,6 +44,8 @@ function applyTheme(): void {
       'diffEditor.removedTextBackground': `${colour('removed')}20`,
       'widget.border': colour('line-strong'),
       'input.background': colour('canvas'),
+      // Monaco colours brackets by depth, and turns that back on with each change of language.
+      ...Object.fromEntries(BRACKETS.map((name) => [`editorBracketHighlight.${name}`, colour('ink-soft')])),
       focusBorder: '#00000000',
     },
   });
