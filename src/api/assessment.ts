@@ -21,6 +21,8 @@ export type CitedCase = z.infer<typeof citedCaseSchema>;
 export const precedentSchema = citedCaseSchema.extend({
   /** The parts, fused by the method's weights. */
   similarity: z.number(),
+  /** Where the method has learned it: the chance that the precedent has the very rating that the case deserves. */
+  relevance: z.number().optional(),
   parts: z.object({ syntactic: z.number().optional(), lexical: z.number().optional(), text: z.number().optional() }),
   sameCve: z.boolean(),
   /** Its code or its description is the case's own, to the letter. */
@@ -60,7 +62,7 @@ export const assessmentSchema = z.object({
   needsReview: z.boolean(),
   /** A rating that the description itself states. It is shown ahead of ours. */
   stated: ratingSchema.extend({ version: z.enum(CVSS_VERSIONS).optional() }).optional(),
-  /** The closest first. */
+  /** By relevance if they have one, a decision on this very vulnerability first; otherwise by similarity. */
   precedents: z.array(precedentSchema),
   exchange: exchangeSchema.optional(),
   /** What the user should know about this answer, a sentence each. */

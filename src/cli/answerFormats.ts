@@ -34,6 +34,7 @@ function toRecord(id: string, assessment: Assessment): object {
       cve: precedent.cve,
       severity: precedent.severity.toUpperCase(),
       similarity: round(precedent.similarity),
+      relevance: precedent.relevance && round(precedent.relevance),
       sameCve: precedent.sameCve,
       duplicate: precedent.duplicate,
     })),
@@ -82,7 +83,7 @@ function remarksOn({ stated, notices }: Assessment): string[] {
 }
 
 export const table: AnswerFormat = {
-  header: tableRow(['Case', 'Severity', 'Score', 'Expected', 'Confidence', 'Closest precedent'], WIDTHS),
+  header: tableRow(['Case', 'Severity', 'Score', 'Expected', 'Confidence', 'Best precedent'], WIDTHS),
   line(answer) {
     if ('error' in answer) return tableRow([answer.id, `Failed: ${answer.error}`], WIDTHS);
     const { id, assessment } = answer;

@@ -37,7 +37,7 @@ for (const add of [addImport, addAssess, addMethods, addDatasets, addModels, add
 program
   .command('serve')
   .description('serve the workbench to a browser on this machine, and print its address')
-  .option('--port <number>', 'default: any that is free', parsePort)
+  .option('--port <number>', 'default: 7413, or else any that is free', parsePort)
   .option('--open', 'open it in the browser')
   .action(async (options: { port?: number; open?: boolean }, command: Command) => {
     await (await import('./serve.ts')).serve({ ...options, workspace: workspaceOf(command) });

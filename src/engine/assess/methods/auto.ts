@@ -32,7 +32,7 @@ export const auto: Method = {
       const rating = await team.rate(subject, search);
       const precedents = rating.precedents
         .slice(0, PRECEDENTS_SHOWN)
-        .map((match) => search.toPrecedent(match, { fold: true }));
+        .map((match) => ({ ...search.toPrecedent(match, { fold: true }), relevance: match.relevance }));
       const notices = team.isComplete ? noticesOf(rating) : [...noticesOf(rating), STILL_LEARNING];
       function revise(likelihoods?: Record<Band, number>): MethodAnswer {
         const decision = decide(rating.joint, likelihoods);

@@ -29,25 +29,29 @@ export const neighbours: Method = {
   name: 'neighbours',
   summary: 'A weighted vote of the closest past CVEs, by description and by code. It needs a history, and no model.',
   usesModel: 'never',
-  prepare: () => async (_subject, search) => {
-    const voters = (await search.closestCves(CANDIDATES, WEIGHTS)).slice(0, VOTERS);
-    if (voters.length === 0) {
-      throw new PrecedentError(
-        'input',
-        'The history has no rated case to compare this one with. Import past cases, or give a verdict.',
-      );
-    }
-    const { probabilities, expectedScore } = vote(voters);
-    const severity = likeliestBand(probabilities);
-    const confidence = probabilities[severity];
-    return {
-      severity,
-      expectedScore,
-      probabilities,
-      confidence,
-      needsReview: confidence < REVIEW_BELOW_CONFIDENCE,
-      precedents: voters.map((match) => search.toPrecedent(match, { fold: true })),
-      notices: [],
-    };
-  },
+  prepare:
+    ({ retriever }) =>
+    async (_subject, search) => {
+      const voters = (await search.closestCves(CANDIDATES, WEIGHTS)).slice(0, VOTERS);
+      if (voters.length === 0 && !retriever.isComplete)
+        throw new PrecedentError('failed', 'The history is still being indexed.');
+      if (voters.length === 0) {
+        throw new PrecedentError(
+          'input',
+          'The history has no rated case to compare this one with. Import past cases, or give a verdict.',
+        );
+      }
+      const { probabilities, expectedScore } = vote(voters);
+      const severity = likeliestBand(probabilities);
+      const confidence = probabilities[severity];
+      return {
+        severity,
+        expectedScore,
+        probabilities,
+        confidence,
+        needsReview: confidence < REVIEW_BELOW_CONFIDENCE,
+        precedents: voters.map((match) => search.toPrecedent(match, { fold: true })),
+        notices: [],
+      };
+    },
 };

@@ -26,7 +26,7 @@ const Similarity = ({ name, value }: { name: string; value?: number }) => (
 const keepInSight = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'nearest' });
 
 function PrecedentItem({ precedent, number }: { precedent: Precedent; number: number }) {
-  const { key, id, cve, title, project, file, dataset, parts, folded } = precedent;
+  const { key, id, cve, title, project, file, dataset, similarity, relevance, parts, folded } = precedent;
   const comparison = useCursor((cursor) => cursor.comparison);
   const comparing = (pastKey: number) => ({
     'aria-pressed': comparison === pastKey,
@@ -53,7 +53,7 @@ function PrecedentItem({ precedent, number }: { precedent: Precedent; number: nu
         </span>
         <span className="precedent-title truncate">{title}</span>
         <span className="similarities">
-          <Similarity name="Overall" value={precedent.similarity} />
+          <Similarity name={relevance === undefined ? 'Overall' : 'Relevance'} value={relevance ?? similarity} />
           <Similarity name="Syntax" value={parts.syntactic} />
           <Similarity name="Tokens" value={parts.lexical} />
           <Similarity name="Text" value={parts.text} />
