@@ -26,7 +26,7 @@ export interface FitServices {
 
 const LARGE_FROM = 500;
 const MAX_RATINGS = 6000;
-const TRIAL_COUNT = 150;
+const TRIAL_COUNT = 100;
 const TRUSTS = [0.125, 0.25, 0.5, 1, 2, 4, 8];
 
 /** How much the dataset's precedents should weigh, by rating some of its own cases as if they were new. */

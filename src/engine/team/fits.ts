@@ -4,7 +4,7 @@ import { shippedModel } from '../severity/index.ts';
 import type { Database } from '../workspace/index.ts';
 
 /** Raise it when anything stored here is computed differently. */
-const VERSION = 1;
+const VERSION = 2;
 
 const prefix = (): string => `team/${VERSION}/${shippedModel().fingerprint}/`;
 

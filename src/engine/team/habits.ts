@@ -18,9 +18,11 @@ export interface HabitExample {
 }
 
 const MOVE_LOG_ODDS = -4;
-const PRIOR_VARIANCE = 6;
+const PRIOR_VARIANCE = 20;
+// A smooth L1 penalty, so that one habit explains the ratings in place of several related ones.
+const SPARSITY = 0.7;
 // A habit about everything must show in many classes before it outweighs a habit about one.
-const STRENGTH = { everything: 0.3, project: 0.5 };
+const STRENGTH = { everything: 0.2, project: 0.5 };
 const STEPS = 40;
 
 export function traitsOf({ weaknesses }: Sketch, { cwe = [], project }: Pick<Subject, 'cwe' | 'project'>): Traits {
@@ -49,7 +51,7 @@ export function applyHabits(habits: Habits, traits: Traits, bands: Float32Array)
   return bands.map((same, band) => (same + down * lower[band]! + up * higher[band]!) / (1 + down + up));
 }
 
-/** The likeliest habits under a Gaussian prior, by Rprop. */
+/** The likeliest habits under their prior, by Rprop. */
 export function fitHabits(examples: readonly HabitExample[]): Habits {
   const columns = new Map<string, number>();
   const columnOf = (name: string) => columns.get(name) ?? (columns.set(name, 2 * columns.size), 2 * columns.size - 2);
@@ -65,7 +67,7 @@ export function fitHabits(examples: readonly HabitExample[]): Habits {
   const sizes = weights.map(() => 0.3);
   let previous = weights.slice();
   for (let step = 0; step < STEPS; step++) {
-    const slopes = weights.map((weight) => -weight / PRIOR_VARIANCE);
+    const slopes = weights.map((weight) => -weight / PRIOR_VARIANCE - SPARSITY * Math.tanh(5 * weight));
     for (const { at, strengths, ifSame, ifDown, ifUp } of rows) {
       let down = MOVE_LOG_ODDS;
       let up = MOVE_LOG_ODDS;

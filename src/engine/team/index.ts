@@ -2,7 +2,7 @@ import { fitLayerTask } from './layer.ts';
 import { sketchTask } from './sketch.ts';
 
 export type { RankedMatch } from './precedents.ts';
-export { pairFeatures, sharedBy, type Shared } from './relevance.ts';
+export { pairFeatures, type Shared } from './relevance.ts';
 export { learnHistory, openTeam, type Team, type TeamRating } from './team.ts';
 
 export const teamTasks = [sketchTask, fitLayerTask];

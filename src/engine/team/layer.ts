@@ -35,9 +35,13 @@ export interface LayerExample extends LayerCase {
   band: number;
 }
 
-interface Member {
+interface Models {
   habits: Habits;
   byWords: Correction;
+}
+
+interface Member extends Models {
+  stack: Stack;
 }
 
 /** How one source of ratings, a dataset or the verdicts, departs from the layers below it. */
@@ -47,7 +51,6 @@ export interface Layer {
   /** One without each fold, for the layer's own cases. */
   members: Member[];
   seen: Terms;
-  stack: Stack;
 }
 
 const FOLD_COUNT = 5;
@@ -56,7 +59,7 @@ const OUTCOMES = plainOutcomes(BANDS.length);
 
 const logsOf = (bands: Float32Array): Float32Array => bands.map((probability) => Math.log(probability + 1e-4));
 
-function opinionsOf({ habits, byWords }: Member, traits: Traits, row: SparseRow, bands: Float32Array): Opinions {
+function opinionsOf({ habits, byWords }: Models, traits: Traits, row: SparseRow, bands: Float32Array): Opinions {
   const logs = logsOf(applyHabits(habits, traits, bands));
   const withoutHabits = logsOf(bands).map((log, band) => log - logs[band]!);
   return { byOutcome: [logs, withoutHabits, correctionLogits(byWords, BANDS.length, row)], byPart: [] };
@@ -72,7 +75,7 @@ export function applyLayer(
   const heldOutFold = seenFold(layer.seen, ratedCase);
   const member = heldOutFold === undefined ? layer.whole : layer.members[heldOutFold]!;
   return softmax(
-    stackLogits(OUTCOMES, layer.stack, opinionsOf(member, traits, encodeTerms(layer.vocabulary, words), bands)),
+    stackLogits(OUTCOMES, member.stack, opinionsOf(member, traits, encodeTerms(layer.vocabulary, words), bands)),
   );
 }
 
@@ -92,7 +95,7 @@ export function fitLayer(examples: readonly LayerExample[]): Layer {
     row: encodeTerms(vocabulary, example.words),
   }));
 
-  function fitMember(own: typeof read): Member {
+  function fitModels(own: typeof read): Models {
     const habits = fitHabits(own);
     const rest = own.map(({ row, traits, bands, band }) => ({
       row,
@@ -105,16 +108,20 @@ export function fitLayer(examples: readonly LayerExample[]): Layer {
     };
   }
 
-  const members = Array.from({ length: FOLD_COUNT }, (_, fold) =>
-    fitMember(read.filter((example) => example.fold !== fold)),
+  const withoutFold = Array.from({ length: FOLD_COUNT }, (_, fold) =>
+    fitModels(read.filter((example) => example.fold !== fold)),
   );
-  // The pool counts a band's loss twice, and its prior is set for the many cases of the shipped model.
   const outOfFold = read.map(({ fold, traits, row, bands, band }) => ({
-    opinions: opinionsOf(members[fold]!, traits, row, bands),
+    fold,
+    opinions: opinionsOf(withoutFold[fold]!, traits, row, bands),
+    // The pool counts the loss of a band twice.
     target: { group: band, outcome: undefined, weight: 0.5 },
   }));
-  const stack = fitStack(OUTCOMES, { byOutcome: 3, byPart: 0 }, outOfFold, { epochs: 8, random });
-  return { vocabulary, whole: fitMember(read), members, seen: listSeen(read), stack };
+  function pooled(models: Models, heldOutFold?: number): Member {
+    const own = outOfFold.filter(({ fold }) => fold !== heldOutFold);
+    return { ...models, stack: fitStack(OUTCOMES, { byOutcome: 3, byPart: 0 }, own, { epochs: 4, random }) };
+  }
+  return { vocabulary, whole: pooled(fitModels(read)), members: withoutFold.map(pooled), seen: listSeen(read) };
 }
 
 export const fitLayerTask = defineTask('fit-layer', fitLayer);

@@ -19,9 +19,10 @@ const CANDIDATES = { code: 10, description: 25 };
 const FUSION = { lambda: 0.4, phi: 0.2 };
 
 const SAME_WEIGHT = 12;
-const VOTE = { weight: 1.5, sharpness: 4 };
+// Unrelated functions still look alike, so code alone must be very close to count.
+const VOTE = { weight: 2, sharpness: 4, codeSharpness: 8 };
 // The shipped model has already heard the published rating of a case that it was trained on.
-const ALREADY_HEARD = 0.2;
+const ALREADY_HEARD = 0.1;
 
 export const hashedIdentity = ({ cve, description, code }: Subject): Identity => ({
   cve,
@@ -49,7 +50,8 @@ export async function rankPrecedents(
     const sketch = sketched[at]!;
     const isSame = isSameCase(match, identity);
     const trust = sketch.isOutOfFold && match.past.source === 'published' ? ALREADY_HEARD : 1;
-    const weight = isSame ? SAME_WEIGHT : trust * VOTE.weight * match.similarity ** VOTE.sharpness;
+    const sharpness = match.parts.text === undefined ? VOTE.codeSharpness : VOTE.sharpness;
+    const weight = isSame ? SAME_WEIGHT : trust * VOTE.weight * match.similarity ** sharpness;
     return { ...match, sketch, relevance: relevanceOf(match.parts, own, sketch), weight, isSame };
   });
   return ranked.sort((a, b) => Number(b.isSame) - Number(a.isSame) || b.relevance - a.relevance);

@@ -43,7 +43,7 @@ export const importedDatasets = (db: Database, { scope, asOf }: History): Import
 
 /** The ratings that came with a dataset, the latest first. */
 export const publishedRatings = (db: Database, { id, importSeq }: ImportedDataset, limit: number): PastRating[] =>
-  selectRatings(db, "dataset_id = @id AND state = 'published'", 'published DESC, 1 DESC', {
+  selectRatings(db, "dataset_id = @id AND state = 'published' AND is_vulnerable IS NOT 0", 'published DESC, 1 DESC', {
     id,
     asOf: importSeq,
     limit,

@@ -5,14 +5,14 @@ import type { Sketch } from './sketch.ts';
 /** Which texts two cases can be compared by. */
 export type Shared = 'both' | 'description' | 'code';
 
-/** A logistic model for each, in the order of `pairFeatures`. `npm run bench relevance` fits them. */
+/** A logistic model for each, in the order of `pairFeatures`. bench/severity/relevance.ts fits them. */
 const COEFFICIENTS: Record<Shared, number[]> = {
-  both: [-3, 3, 1, 0, 2, 1, 1, 1],
-  description: [-3, 3, 0, 0, 2, 1, 1, 1],
-  code: [-3, 0, 3, 0, 0, 1, 1, 0],
+  both: [-11.64, 1.14, 1.24, -0.29, -0.42, 0.37, 12.32, 0.25],
+  description: [-11.78, 1.54, 0, 0, -0.34, 0.4, 12.16, 0.24],
+  code: [-8.01, 0, 0.88, -0.08, 0, 0.73, 8.31, 0],
 };
 
-export const sharedBy = ({ text, lexical }: SimilarityParts): Shared =>
+const sharedBy = ({ text, lexical }: SimilarityParts): Shared =>
   text === undefined ? 'code' : lexical === undefined ? 'description' : 'both';
 
 /** The retrieval's similarities, and how far the shipped model answers alike for the two. No rating is among them. */

@@ -14,7 +14,7 @@ import type { FitServices } from './datasetFit.ts';
 import { traitsOf } from './habits.ts';
 import { loadStages } from './loadStages.ts';
 import { hashedIdentity, rankPrecedents, type RankedMatch } from './precedents.ts';
-import { bandsOf, toSketch } from './sketch.ts';
+import { bandsOf, toSketch, type Sketch } from './sketch.ts';
 import { Sketches } from './sketches.ts';
 import { throughStages } from './stages.ts';
 
@@ -26,6 +26,7 @@ export interface TeamRating {
   /** The shipped model's answer alone. */
   shipped: Joint;
   familiarity: number;
+  sketch: Sketch;
   /** The most telling first. */
   precedents: RankedMatch[];
 }
@@ -76,7 +77,7 @@ export async function openTeam(services: TeamServices, signal: AbortSignal, isIm
     const own = { identity, traits: traitsOf(sketch, subject), words: sketch.words };
     const bands = throughStages(stages, own, bandsOf(sketch), precedents);
     const joint = withBands(withVectorVotes(rated.joint, precedents), bands);
-    return { joint, shipped: rated.joint, familiarity: rated.familiarity, precedents };
+    return { joint, shipped: rated.joint, familiarity: rated.familiarity, sketch, precedents };
   }
 
   const team = { isComplete, rate };
