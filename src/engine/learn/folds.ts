@@ -1,7 +1,7 @@
 import { mixHashes } from './hash.ts';
 
 /** Numbers the groups of rows that share a key, directly or through other rows. A group's number is its first row. */
-export function groupByKeys<Key>(keysOfRows: readonly (readonly Key[])[]): number[] {
+function groupByKeys<Key>(keysOfRows: readonly (readonly Key[])[]): number[] {
   const parents = keysOfRows.map((_, row) => row);
   const rootOf = (start: number) => {
     let row = start;

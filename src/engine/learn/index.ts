@@ -1,6 +1,6 @@
 export * from './classifier.ts';
 export * from './correction.ts';
-export { groupByKeys, groupedFolds } from './folds.ts';
+export { groupedFolds } from './folds.ts';
 export { hashText, indexOfTerm, lowerBound, mixHashes, toTerms, type Terms } from './hash.ts';
 export * from './neighbours.ts';
 export * from './net.ts';

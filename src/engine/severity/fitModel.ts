@@ -24,7 +24,7 @@ interface Training {
 const memoriseWeightiest = (examples: readonly Example[]) =>
   memorise(
     examples
-      .filter(({ isByCna }) => !isByCna)
+      .filter(({ isOtherRater }) => !isOtherRater)
       .sort((a, b) => b.emphasis - a.emphasis)
       .slice(0, MAX_NEIGHBOUR_DOCUMENTS),
   );
@@ -40,7 +40,7 @@ function fitDescription(examples: Example[], { catalogue, random, report }: Trai
   const likeness = fitLikeness(examples, random);
   for (const example of examples) {
     example.likeness = example.subject.code ? 1 : likenessOf(likeness, example.words);
-    example.emphasis = example.isByCna ? 0.25 : Math.min(1, 0.15 + example.recency + example.likeness);
+    example.emphasis = example.isOtherRater ? 0.25 : Math.min(1, 0.1 + 0.6 * example.recency + example.likeness);
   }
   const memory = memoriseWeightiest(examples);
   const reader = fitReader(DESCRIPTION_RECIPE, {

@@ -1,7 +1,6 @@
 import {
   firstRows,
   type SparseRow,
-  type Vocabulary,
   fitNet,
   fitStack,
   fitTrees,
@@ -49,18 +48,13 @@ const weighted = <T extends Example>(example: T, codeWeight: number): T => ({
   target: { ...example.target, weight: example.target.weight * (example.subject.code ? codeWeight : 1) },
 });
 
-// In a vocabulary's sixteenths: a term of at least one document in 400.
-const COMMON_RARITY = 112;
-const COPY_STRENGTH = 1.5;
+const COPY_STRENGTH = 2;
 
-/** Repeats the common features in columns of their own. Those soak up the rater's habits, and are not shipped. */
-function withRaterCopies({ columns, values }: SparseRow, { rarity }: Vocabulary): SparseRow {
-  const isCommon = (_: number, at: number) => rarity[columns[at]!]! <= COMMON_RARITY;
-  return {
-    columns: Uint32Array.of(...columns, ...columns.filter(isCommon).map((column) => rarity.length + column)),
-    values: Float32Array.of(...values, ...values.filter(isCommon).map((value) => COPY_STRENGTH * value)),
-  };
-}
+/** Repeats the features in columns of their own. Those soak up another rater's habits, and are not shipped. */
+const withRaterCopies = ({ columns, values }: SparseRow, columnCount: number): SparseRow => ({
+  columns: Uint32Array.of(...columns, ...columns.map((column) => columnCount + column)),
+  values: Float32Array.of(...values, ...values.map((value) => COPY_STRENGTH * value)),
+});
 
 /** Trains a member without each fold. A member's stack learns from what the others say of the cases they never saw. */
 export function fitReader(recipe: ReaderRecipe, training: ReaderTraining): Reader {
@@ -80,7 +74,7 @@ export function fitReader(recipe: ReaderRecipe, training: ReaderTraining): Reade
   const columnCount = vocabularies.netVocabulary.terms.length;
   const netExamples = read.map((example) => ({
     ...weighted(example, recipe.netCodeWeight),
-    row: example.isByCna ? withRaterCopies(example.row, vocabularies.netVocabulary) : example.row,
+    row: example.isOtherRater ? withRaterCopies(example.row, columnCount) : example.row,
   }));
   const nets = folds.map((fold) => {
     advance();
@@ -99,7 +93,7 @@ export function fitReader(recipe: ReaderRecipe, training: ReaderTraining): Reade
   const specialists = recipe.specialists.map(({ share, codeWeight, trees: treeOptions }) => {
     const drawWeighted = () =>
       read
-        .filter((example) => !example.isByCna && random() < share(example))
+        .filter((example) => !example.isOtherRater && random() < share(example))
         .map((example) => ({ ...weighted(example, codeWeight), columns: example.treeColumns }));
     const trees = folds.map((fold) => {
       advance();

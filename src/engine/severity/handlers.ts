@@ -22,7 +22,7 @@ export const trainSeverityTask = defineTask(
 /** The bands of CVSS v2 mean something else, and None is never answered. */
 function toRatedCase({ subject, rating, extra }: CaseRecord): RatedCase | undefined {
   if (!rating || rating.severity === 'none' || cvssVersionOf(rating.cvssVector ?? '') === '2.0') return undefined;
-  return { subject, rating, isByCna: typeof extra.source === 'string' && /\bcna\b/i.test(extra.source) };
+  return { subject, rating, isOtherRater: typeof extra.source === 'string' && /\b(cna|adp)\b/i.test(extra.source) };
 }
 
 function checkEnough(cases: readonly RatedCase[]): void {

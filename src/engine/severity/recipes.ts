@@ -3,7 +3,7 @@ import type { ReaderRecipe } from './fitReader.ts';
 // Chosen by grouped cross-validation in the training files, within a model file of 20 MB.
 
 export const DESCRIPTION_RECIPE: ReaderRecipe = {
-  netVocabulary: { maxTerms: 70_000, minWeight: 1.5 },
+  netVocabulary: { maxTerms: 68_000, minWeight: 1.5 },
   treeVocabulary: { maxTerms: 8000, minWeight: 3 },
   net: { width: 32, embeddingRate: 0.25, outputRate: 0.01, dropout: 0.2 },
   epochs: { broad: 2, emphasised: 4 },
@@ -17,9 +17,9 @@ export const DESCRIPTION_RECIPE: ReaderRecipe = {
     },
     // Everything else, as it is rated lately.
     {
-      share: ({ recency }) => 0.2 + 0.8 * recency,
+      share: ({ recency }) => 0.15 + 0.85 * recency,
       codeWeight: 1,
-      trees: { treeCount: 300, leafCount: 56, rate: 0.1, ridge: 1.5, columnShare: 0.3 },
+      trees: { treeCount: 300, leafCount: 56, rate: 0.12, ridge: 1.5, columnShare: 0.3 },
     },
   ],
   stackEpochs: 4,

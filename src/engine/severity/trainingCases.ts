@@ -7,8 +7,8 @@ import { codeTerms, descriptionTerms, type TextTerms } from './terms.ts';
 export interface RatedCase {
   subject: Omit<Subject, 'id'>;
   rating: Rating;
-  /** Rated by the CVE's numbering authority. They rate differently from NVD, whose way the model follows. */
-  isByCna?: boolean;
+  /** Rated by a CVE numbering authority or by CISA. They rate differently from NVD, whose way the model follows. */
+  isOtherRater?: boolean;
 }
 
 export const FOLD_COUNT = 5;
@@ -17,7 +17,7 @@ export const FOLD_COUNT = 5;
 export interface Example extends TextTerms {
   subject: RatedCase['subject'];
   target: Target;
-  isByCna: boolean;
+  isOtherRater: boolean;
   fold: number;
   /** From 0 to 1: how like the cases that come with code it is. */
   likeness: number;
@@ -53,12 +53,12 @@ function counter(keys: readonly string[]): (key: string) => number {
 export function codeExamples(catalogue: Catalogue, cases: readonly TrainingCase[]): Example[] {
   const withCode = cases.filter(({ subject }) => subject.code);
   const countOf = counter(withCode.map(({ keys }) => keys[0]!));
-  return withCode.map(({ subject, rating, keys, fold, isByCna = false }) => ({
+  return withCode.map(({ subject, rating, keys, fold, isOtherRater = false }) => ({
     ...codeTerms(subject.code!),
     subject,
     target: targetOf(catalogue, rating, countOf(keys[0]!) ** -0.8),
     fold,
-    isByCna,
+    isOtherRater,
     likeness: 1,
     recency: 1,
     emphasis: 1,
@@ -78,15 +78,16 @@ export function descriptionExamples(catalogue: Catalogue, cases: readonly Traini
   const distinct = [...byCve.values()];
   const countOf = counter(distinct.map(({ subject }) => subject.description!));
   // A percentile, which a mistyped date cannot move.
-  const latest = distinct.map(({ subject }) => yearOf(subject)).sort((a, b) => a - b)[
-    Math.floor(0.98 * distinct.length)
-  ]!;
-  return distinct.map(({ subject, rating, fold, isByCna = false }) => ({
+  const years = distinct
+    .flatMap(({ subject, isOtherRater }) => (isOtherRater ? [] : yearOf(subject)))
+    .sort((a, b) => a - b);
+  const latest = years[Math.floor(0.9 * years.length)] ?? 0;
+  return distinct.map(({ subject, rating, fold, isOtherRater = false }) => ({
     ...descriptionTerms(subject.description!),
     subject,
     target: targetOf(catalogue, rating, countOf(subject.description!) ** -0.5),
     fold,
-    isByCna,
+    isOtherRater,
     likeness: 1,
     recency: RECENCY_PER_YEAR ** Math.max(0, latest - yearOf(subject)),
     emphasis: 1,
