@@ -113,8 +113,11 @@ test('one verdict decides the same vulnerability at once, never its own case, an
   });
   const isWordedOtherwise = (_, at) => !PROBES[at].description.includes(CLASSES.nullPointer[1]);
   expect((await bandsOfProbes(opened)).filter(isWordedOtherwise)).toEqual(BEFORE.filter(isWordedOtherwise));
-  const own = await opened.call('assess.case', { key, options: AUTO });
-  expect(own.probabilities.critical).toBeCloseTo(before.probabilities.critical, 3);
+  const own = async () => (await opened.call('assess.case', { key, options: AUTO })).probabilities;
+  const whenCritical = await own();
+  await opened.rate(key, 'low');
+  expect(await own()).toEqual(whenCritical);
+  await opened.call('verdicts.undo');
   await opened.call('verdicts.undo');
   expect(await again()).toEqual(before);
 });
@@ -144,6 +147,15 @@ test('a fit is made once, and is the same again after the cache is deleted', asy
     await opened.close();
     rmSync(join(first.workspace, 'cache.db'));
   }
+});
+
+test('the window is answered at once while a large dataset is learnt from, and told so', async () => {
+  const opened = await openEngine();
+  await opened.importFile(ofEveryClass(200, 10), 'history');
+  const { key } = await opened.call('cases.add', { description: PROBES[0].description });
+  const notices = async () => (await opened.call('assess.case', { key, options: AUTO })).notices;
+  expect(await notices()).toEqual([expect.stringMatching(/still learning/)]);
+  await expect.poll(notices, { timeout: 30_000 }).toEqual([]);
 });
 
 test('text that is no vulnerability needs review, and says why', async () => {
