@@ -24,14 +24,14 @@ function electronPackageOf(packageRoot: string): string | undefined {
 /** Looks where `require('electron')` would. That call is avoided because its download blocks, with no time limit. */
 export async function findElectron(packageRoot: string, onDownload: () => void): Promise<string> {
   const folder = electronPackageOf(packageRoot);
-  const executable = (): string => {
-    const pathFile = folder && join(folder, 'path.txt');
-    return pathFile && existsSync(pathFile) ? readFileSync(pathFile, 'utf8') : 'electron';
-  };
+  const pathFile = folder && join(folder, 'path.txt');
+  // The installer writes this file last, so an unpacking that was cut short has none.
+  const isUnpacked = (): boolean => pathFile !== undefined && existsSync(pathFile);
+  const executable = (): string => (pathFile && isUnpacked() ? readFileSync(pathFile, 'utf8') : 'electron');
   if (process.env.ELECTRON_OVERRIDE_DIST_PATH) return join(process.env.ELECTRON_OVERRIDE_DIST_PATH, executable());
   if (!folder) throw failure('Electron is not installed.');
 
-  if (!existsSync(join(folder, 'dist', executable()))) {
+  if (!isUnpacked() || !existsSync(join(folder, 'dist', executable()))) {
     onDownload();
     await promisify(execFile)(process.execPath, [join(folder, 'install.js')], { timeout: DOWNLOAD_TIMEOUT_MS }).catch(
       () => Promise.reject(failure('Electron could not be downloaded.')),

@@ -15,5 +15,5 @@ export function lockDownContents(contents: WebContents): void {
   contents.setWindowOpenHandler(() => ({ action: 'deny' }));
   contents.on('will-attach-webview', (event) => event.preventDefault());
   // A reload is a navigation too.
-  contents.on('will-navigate', (event, url) => url !== PAGE_URL && event.preventDefault());
+  contents.on('will-navigate', (event) => event.url !== PAGE_URL && event.preventDefault());
 }
