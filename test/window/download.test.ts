@@ -1,15 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startStandInHub } from '../support/standInHub.ts';
-import { writeTinyLanguageModel } from '../support/tinyGguf.ts';
-import { scratchFolder } from '../support/workbench.ts';
+import { tinyModel } from './tinyModel.ts';
 import { expectSoon, openWindow } from './workbench.ts';
 
 test('downloads a model with progress, stops when cancelled, and resumes', async () => {
-  const path = join(scratchFolder(), 'tiny.gguf');
-  writeTinyLanguageModel(path);
-  const file = readFileSync(path);
+  const file = readFileSync(tinyModel());
   const hub = await startStandInHub({ 'tiny.gguf': file });
   hub.faults.stallAfter = Math.floor(file.length / 2);
 

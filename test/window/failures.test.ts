@@ -1,17 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { statSync, truncateSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeTinyLanguageModel } from '../support/tinyGguf.ts';
-import { scratchFolder } from '../support/workbench.ts';
 import { openQueue } from './cases.ts';
+import { tinyModel } from './tinyModel.ts';
 import { expectSoon } from './workbench.ts';
-
-function tinyModel(name = 'tiny') {
-  const path = join(scratchFolder(), `${name}.gguf`);
-  writeTinyLanguageModel(path);
-  return path;
-}
 
 const truncate = (path) => truncateSync(path, statSync(path).size - 1000);
 

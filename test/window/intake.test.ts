@@ -73,3 +73,34 @@ test('stops drawing on a history when told, and discards verdicts only when told
   await page.getByText('No open cases').waitFor();
   expect(await call('datasets.list')).toMatchObject([{ name: 'history' }]);
 });
+
+test('stays on its case when another dataset is removed, or a removal is refused', async () => {
+  const { page, press, dialog, rows, isOn } = await openQueue(queueOf(4));
+  await press('3', 'j', 'Shift+Q');
+  await dialog.getByRole('button', { name: 'Remove queue' }).click();
+  await dialog.getByRole('button', { name: 'Remove' }).click();
+  await dialog.getByRole('alert').waitFor();
+  await press('Escape');
+  await isOn('q2');
+
+  await press('Shift+Q');
+  await dialog.getByRole('button', { name: 'Remove history' }).click();
+  await dialog.getByRole('button', { name: 'Remove' }).click();
+  await page.getByText('Removed history').waitFor();
+  await expectSoon(() => rows.count()).toBe(3);
+  await isOn('q2');
+});
+
+test('ranks a dataset again that was removed and imported anew', async () => {
+  const { page, press, drop, dialog, rows } = await openWindow(await workspaceWith({ history: HISTORY }));
+  for (let round = 0; round < 2; round++) {
+    await drop('queue.jsonl', toJsonLines(queueOf(6)));
+    await dialog.getByRole('button', { name: 'Import' }).click();
+    await dialog.getByRole('button', { name: 'Done' }).click();
+    await expectSoon(() => rows.getByText('~').count()).toBe(6);
+    await press('Shift+Q');
+    await dialog.getByRole('button', { name: 'Remove queue' }).click();
+    await dialog.getByRole('button', { name: 'Remove' }).click();
+    await page.getByText('No open cases').waitFor();
+  }
+});

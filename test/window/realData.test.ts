@@ -20,7 +20,7 @@ test.runIf(process.env.PRECEDENT_TEST_DATA)(
     await press('Enter');
     await isOn('CVE-2099-0001');
     await precedents.nth(3).waitFor();
-    await expectSoon(() => precedents.first().innerText()).toMatch(/CVE-20\d\d-.*Overall\s+[\d.]+/s);
+    await expectSoon(() => precedents.first().innerText()).toMatch(/CVE-20\d\d-.*Relevance\s+[\d.]+/s);
   },
   300_000,
 );

@@ -141,3 +141,13 @@ test('keeps a note, the method and the last verdict’s undo through a restart',
   await press('u');
   await isOn('q0');
 });
+
+test('offers the filters, not an import, when they leave no precedent', async () => {
+  const { page, press, precedents } = await openWindow(
+    await workspaceWith({ history: HISTORY, queue: [{ ...queueOf(1)[0], language: 'rust' }] }),
+  );
+  await precedents.first().waitFor();
+  await press('l');
+  await page.getByRole('button', { name: 'Change the filters' }).click();
+  expect(await page.getByRole('checkbox', { name: 'same language' }).isChecked()).toBe(true);
+});

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseCvss } from '../../src/domain/cvss.ts';
+import { queueOf } from './cases.ts';
 import { expectSoon, openWindow, workspaceWith } from './workbench.ts';
 
 test('moves the score with a metric, and gives the edited vector as the verdict of that case alone', async () => {
@@ -34,4 +35,19 @@ test('shows a rating that the description states, with its version, ahead of the
   const { rating, suggestion } = await openWindow(await workspaceWith({ queue: [{ id: 'q0', description }] }));
   await suggestion.waitFor();
   expect(await rating.innerText()).toMatch(/Stated\s+CVSS 3\.0.*Low\s+1\.8.*Expected score/s);
+});
+
+test('accepts the vector as edited, and brings the edit back with an undo', async () => {
+  const { page, press, isOn, rows, stored } = await openWindow(await workspaceWith({ queue: queueOf(2) }));
+  const physical = page.getByRole('radio', { name: 'Physical' });
+  await physical.check({ force: true });
+  const score = await page.getByRole('status', { name: 'Score of the vector' }).textContent();
+  await press('a');
+  await isOn('q1');
+  await expectSoon(async () => (await stored('queue')).q0.verdicts[0]?.verdict.cvssVector).toContain('/AV:P/');
+  expect(await rows.first().textContent()).toContain(score);
+
+  await press('u');
+  await isOn('q0');
+  expect(await physical.isChecked()).toBe(true);
 });

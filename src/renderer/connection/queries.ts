@@ -19,6 +19,16 @@ export const useCall = <Name extends CallName>(name: Name, input: CallInput<Name
 
 export const refresh = (name: CallName): Promise<void> => queryClient.invalidateQueries({ queryKey: [name] });
 
+/** Reads again after a change. A read that is under way was asked before it, and would be taken for fresh. */
+export function reread(name: CallName): void {
+  void queryClient.cancelQueries({
+    queryKey: [name],
+    // Invalidating restarts the others by itself, and keeps whoever awaits them waiting.
+    predicate: (query) => query.state.data === undefined || !query.isActive(),
+  });
+  void refresh(name);
+}
+
 const READS_BY_TOPIC: Record<Extract<EngineEvent, { type: 'changed' }>['topic'], CallName[]> = {
   cases: ['datasets.list', 'cases.get', 'queue.rows'],
   suggestions: ['queue.rows'],
@@ -41,8 +51,5 @@ function recover(reason: string): void {
 engine.onEvent((event) => {
   // After the calls that it cut short have failed, or they would be taken for fresh reads.
   if (event.type === 'engine-stopped') setTimeout(() => recover(event.reason));
-  if (event.type !== 'changed') return;
-  // A rating that is under way was asked of the old history.
-  if (event.topic === 'history') void queryClient.cancelQueries({ queryKey: ['assess.case'] });
-  for (const name of READS_BY_TOPIC[event.topic]) void refresh(name);
+  if (event.type === 'changed') READS_BY_TOPIC[event.topic].forEach(reread);
 });

@@ -2,9 +2,10 @@ import { Database, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import type { Dataset } from '../../api/index.ts';
 import { engine } from '../connection/engine.ts';
-import { refresh, useCall } from '../connection/queries.ts';
-import { select } from '../triage/cursor.ts';
+import { callQuery, queryClient, refresh, useCall } from '../connection/queries.ts';
+import { select, useCursor } from '../triage/cursor.ts';
 import { reloadQueue, useQueue } from '../triage/queue/queueStore.ts';
+import { useShownDataset } from '../triage/view.ts';
 import { Button } from '../ui/Button.tsx';
 import { ConfirmDialog } from '../ui/ConfirmDialog.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -16,16 +17,20 @@ import { Empty } from '../ui/notices.tsx';
 
 function RemoveDialog({ name, caseCount }: Dataset) {
   const [discardVerdicts, setDiscard] = useState(false);
+  const isListed = (useShownDataset(useCall('datasets.list', {}).data ?? []) ?? name) === name;
   async function remove(): Promise<void> {
-    select(undefined);
-    try {
-      await engine.call('datasets.remove', { dataset: name, discardVerdicts });
-      useQueue.setState({ keys: undefined });
-      await refresh('datasets.list');
-      tell(`Removed ${name}`);
-    } finally {
-      reloadQueue();
-    }
+    const { key } = useCursor.getState();
+    const isOnScreen = queryClient.getQueryData(callQuery('cases.get', { key: key ?? 0 }).queryKey)?.dataset === name;
+    // Or the case would be read again as it goes, and shown as a failure.
+    if (isOnScreen) select(undefined);
+    await engine.call('datasets.remove', { dataset: name, discardVerdicts }).catch((error: unknown) => {
+      select(key);
+      throw error;
+    });
+    if (isOnScreen) useQueue.setState({ keys: undefined });
+    await refresh('datasets.list');
+    if (isOnScreen || isListed) reloadQueue(isOnScreen ? undefined : key);
+    tell(`Removed ${name}`);
   }
   return (
     <ConfirmDialog title={`Remove ${name}?`} action="Remove" onConfirm={remove}>

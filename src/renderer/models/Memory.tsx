@@ -12,7 +12,7 @@ export function Memory({ neededBytes, freeBytes }: { neededBytes: number; freeBy
         {neededBytes > freeBytes ? (
           <span className="heading">{needs}: too much</span>
         ) : (
-          `${formatBytes(neededBytes)} of ${formatBytes(freeBytes)} free`
+          `${needs} of ${formatBytes(freeBytes)}`
         )}
       </span>
     </div>

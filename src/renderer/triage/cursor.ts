@@ -19,3 +19,5 @@ export function select(key: number | undefined): void {
 }
 
 export const compareWith = (comparison: Comparison | undefined): void => useCursor.setState({ comparison });
+
+export const editMetrics = (editedMetrics: BaseMetricValues | undefined): void => useCursor.setState({ editedMetrics });

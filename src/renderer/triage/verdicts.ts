@@ -1,15 +1,16 @@
+import type { BaseMetricValues } from '../../domain/cvss.ts';
 import { messageOf } from '../../domain/errors.ts';
 import type { Verdict } from '../../domain/label.ts';
 import { severityName } from '../../domain/severity.ts';
 import { engine } from '../connection/engine.ts';
 import { attempt, tell, warn } from '../ui/messages.ts';
-import { select, useCursor } from './cursor.ts';
+import { editMetrics, select, useCursor } from './cursor.ts';
 import { showNote, typedNote } from './notes.ts';
 import { mark, showDataset, undecidedAfter, useQueue } from './queue/queueStore.ts';
 import { inOrder } from './writes.ts';
 
 /** The verdicts given since the page loaded. They let an undo go to its case without waiting for the engine. */
-let given: { key: number; uuid: Promise<string | undefined> }[] = [];
+let given: { key: number; uuid: Promise<string | undefined>; editedMetrics?: BaseMetricValues }[] = [];
 
 /** While an undo has yet to find its case, a key would decide the one that it is about to leave. */
 let pendingReturns = 0;
@@ -27,6 +28,7 @@ async function store(key: number, verdict: Verdict): Promise<string> {
 export function giveVerdict(key: number | undefined, verdict: Verdict): void {
   if (key === undefined || key !== useCursor.getState().key) return;
   if (pendingReturns > 0 || useQueue.getState().isMoving) return;
+  const { editedMetrics } = useCursor.getState();
   mark(key, verdict);
   select(undecidedAfter(key));
   const uuid = inOrder(() => store(key, verdict)).catch((error: unknown) => {
@@ -35,7 +37,7 @@ export function giveVerdict(key: number | undefined, verdict: Verdict): void {
     warn(`A verdict was not saved, and its case is still open. ${messageOf(error)}`);
     return undefined;
   });
-  given.push({ key, uuid });
+  given.push({ key, uuid, editedMetrics });
 }
 
 async function takeBack(uuid: string | undefined): Promise<{ key: number; dataset: string } | null> {
@@ -63,7 +65,8 @@ function returnTo(key: number): boolean {
 export function undoVerdict(): void {
   const latest = given.pop();
   const hasReturned = latest !== undefined && pendingReturns === 0 && returnTo(latest.key);
-  if (!hasReturned) pendingReturns++;
+  if (hasReturned) editMetrics(latest.editedMetrics);
+  else pendingReturns++;
   attempt(
     inOrder(async () => {
       const uuid = await latest?.uuid;

@@ -27,6 +27,9 @@ export function useShownDataset(datasets: Dataset[]): string | undefined {
   return datasets.every(({ isSample }) => isSample) ? datasets[0]?.name : undefined;
 }
 
+export const countFilters = ({ history, sameLanguage, otherCve }: AssessOptions): number =>
+  [history, sameLanguage, otherCve].filter(Boolean).length;
+
 export interface Rater {
   method: MethodInfo;
   options: AssessOptions;

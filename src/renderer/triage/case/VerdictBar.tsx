@@ -8,6 +8,7 @@ import { Keys } from '../../commands/Keys.tsx';
 import { useCommand } from '../../commands/registry.ts';
 import { useCursor } from '../cursor.ts';
 import { useNotes, writeNote } from '../notes.ts';
+import { useVector } from '../useVector.ts';
 import { giveVerdict } from '../verdicts.ts';
 
 const MAX_NOTE_LENGTH = 100_000;
@@ -63,11 +64,10 @@ export function VerdictBar({
   assessment?: Assessment;
 }) {
   useCommand('falsePositive', () => giveAtCursor({ kind: 'false-positive' }));
+  const vector = useVector(assessment);
   useCommand(
     'accept',
-    assessment &&
-      (() =>
-        giveVerdict(caseKey, { kind: 'rating', severity: assessment.severity, cvssVector: assessment.cvssVector })),
+    assessment && (() => giveVerdict(caseKey, vector?.verdict ?? { kind: 'rating', severity: assessment.severity })),
   );
   return (
     <footer className="verdict-bar">
@@ -79,7 +79,7 @@ export function VerdictBar({
         ))}
         <CommandButton command="falsePositive">False positive</CommandButton>
         <CommandButton command="accept" kind="primary">
-          Accept
+          {vector?.edited.length ? 'Accept edit' : 'Accept'}
         </CommandButton>
       </div>
     </footer>

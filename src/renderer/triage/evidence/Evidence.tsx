@@ -7,6 +7,7 @@ import { useCall } from '../../connection/queries.ts';
 import { Empty } from '../../ui/notices.tsx';
 import { Tabs } from '../../ui/Tabs.tsx';
 import { ExchangeView } from './ExchangeView.tsx';
+import { NoPrecedents } from './NoPrecedents.tsx';
 import { PrecedentList } from './PrecedentList.tsx';
 import { RationaleView } from './RationaleView.tsx';
 import { useRationale } from './useRationale.ts';
@@ -46,7 +47,12 @@ export function Evidence({
         ]}
       />
       <div role="tabpanel" aria-label={tab}>
-        {tab === 'precedents' && <PrecedentList precedents={assessment.precedents} />}
+        {tab === 'precedents' &&
+          (assessment.precedents.length > 0 ? (
+            <PrecedentList precedents={assessment.precedents} />
+          ) : (
+            <NoPrecedents options={options} />
+          ))}
         {tab === 'prompt' &&
           (assessment.exchange ? (
             <ExchangeView exchange={assessment.exchange} />

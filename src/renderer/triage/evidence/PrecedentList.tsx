@@ -1,10 +1,7 @@
-import { Library } from 'lucide-react';
 import { memo } from 'react';
 import type { Precedent } from '../../../api/index.ts';
-import { CommandButton } from '../../commands/CommandButton.tsx';
 import { joinParts, plural } from '../../ui/format.ts';
 import { Meter } from '../../ui/Meter.tsx';
-import { Empty } from '../../ui/notices.tsx';
 import { SeverityLabel } from '../../ui/SeverityLabel.tsx';
 import { compareWith, useCursor } from '../cursor.ts';
 
@@ -74,17 +71,6 @@ function PrecedentItem({ precedent, number }: { precedent: Precedent; number: nu
 }
 
 export const PrecedentList = memo(function PrecedentList({ precedents }: { precedents: Precedent[] }) {
-  if (precedents.length === 0) {
-    return (
-      <Empty
-        icon={Library}
-        title="No precedents"
-        text="Each verdict becomes one, as does each rated case of a history."
-      >
-        <CommandButton command="importFile">Import a history</CommandButton>
-      </Empty>
-    );
-  }
   return (
     <ol className="precedents" aria-label="Precedents">
       {precedents.map((precedent, index) => (

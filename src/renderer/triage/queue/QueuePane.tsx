@@ -26,7 +26,7 @@ export function QueuePane({ datasets, rater }: { datasets: Dataset[]; rater?: Ra
   const show = useView((view) => view.show);
   const { keys, search, marks, isOutdated } = useQueue();
   const error = useQueueOrder(datasets, dataset);
-  useRanking(datasets, dataset, rater);
+  const isUnranked = useRanking(datasets, dataset, rater);
 
   const picker = useRef<HTMLSelectElement>(null);
   const searchBox = useRef<HTMLInputElement>(null);
@@ -80,6 +80,14 @@ export function QueuePane({ datasets, rater }: { datasets: Dataset[]; rater?: Ra
       ) : (
         <div className="scroll queue-query">
           <Failure error={error} />
+        </div>
+      )}
+      {isUnranked && (
+        <div className="queue-foot row">
+          <span className="caption grow truncate">Not ranked yet</span>
+          <CommandButton command="rateQueue" kind="primary">
+            Rate all
+          </CommandButton>
         </div>
       )}
       <footer className="queue-foot row">

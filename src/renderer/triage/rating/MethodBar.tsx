@@ -7,7 +7,7 @@ import { RoleSelect } from '../../models/RoleSelect.tsx';
 import { openDialog } from '../../ui/dialogs.ts';
 import { Select } from '../../ui/fields.tsx';
 import { tell } from '../../ui/messages.ts';
-import { useView, type Rater } from '../view.ts';
+import { countFilters, useView, type Rater } from '../view.ts';
 import { FiltersDialog } from './FiltersDialog.tsx';
 
 function toggle(filter: 'sameLanguage' | 'otherCve', name: string): void {
@@ -23,7 +23,7 @@ export function MethodBar({ datasets, rater: { method, options } }: { datasets: 
   useCommand('chooseHistory', () => openDialog(<FiltersDialog datasets={datasets} />));
   useCommand('sameLanguage', () => toggle('sameLanguage', 'in the same language'));
   useCommand('otherCve', () => toggle('otherCve', 'of other CVEs'));
-  const filterCount = [options.history, options.sameLanguage, options.otherCve].filter(Boolean).length;
+  const filterCount = countFilters(options);
 
   return (
     <>

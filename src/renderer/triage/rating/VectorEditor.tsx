@@ -1,22 +1,15 @@
 import { RotateCcw } from 'lucide-react';
 import { useRef } from 'react';
 import type { Assessment } from '../../../api/index.ts';
-import {
-  BASE_METRIC_KEYS,
-  BASE_METRICS,
-  baseMetricsOf,
-  formatCvssVector,
-  parseCvss,
-  type BaseMetric,
-  type BaseMetricValues,
-} from '../../../domain/cvss.ts';
+import { BASE_METRIC_KEYS, BASE_METRICS, type BaseMetric } from '../../../domain/cvss.ts';
 import { CommandButton } from '../../commands/CommandButton.tsx';
 import { useCommand } from '../../commands/registry.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Segmented } from '../../ui/fields.tsx';
 import { formatPercent } from '../../ui/format.ts';
 import { SeverityLabel } from '../../ui/SeverityLabel.tsx';
-import { useCursor } from '../cursor.ts';
+import { editMetrics } from '../cursor.ts';
+import { useVector } from '../useVector.ts';
 import { giveVerdict } from '../verdicts.ts';
 
 interface MetricProps {
@@ -54,39 +47,25 @@ function Metric({ metric, value, isEdited, probabilities, onChange }: MetricProp
   );
 }
 
-const edit = (editedMetrics: BaseMetricValues | undefined): void => useCursor.setState({ editedMetrics });
-
 export function VectorEditor({ caseKey, assessment }: { caseKey: number; assessment: Assessment }) {
   const grid = useRef<HTMLDivElement>(null);
-  const suggested = baseMetricsOf(assessment.cvssVector ?? '');
-  const values = useCursor((cursor) => cursor.editedMetrics) ?? suggested;
-  const cvss = values && parseCvss(formatCvssVector(values));
-  useCommand(
-    'giveVector',
-    cvss &&
-      (() =>
-        giveVerdict(caseKey, {
-          kind: 'rating',
-          severity: cvss.severity,
-          cvssScore: cvss.cvssScore,
-          cvssVector: cvss.cvssVector,
-        })),
-  );
-  useCommand('editVector', cvss && (() => grid.current?.querySelector<HTMLElement>(':checked')?.focus()));
-  if (!suggested || !values || !cvss) return null;
+  const vector = useVector(assessment);
+  useCommand('giveVector', vector && (() => giveVerdict(caseKey, vector.verdict)));
+  useCommand('editVector', vector && (() => grid.current?.querySelector<HTMLElement>(':checked')?.focus()));
+  if (!vector) return null;
 
-  const isEdited = BASE_METRIC_KEYS.some((metric) => values[metric] !== suggested[metric]);
+  const { values, edited, verdict } = vector;
   return (
     <div className="rating-section vector" role="group" aria-label="CVSS vector">
       <div className="row">
-        <h2 className="heading" title={cvss.cvssVector}>
+        <h2 className="heading" title={verdict.cvssVector}>
           CVSS 3.1
         </h2>
         <output aria-label="Score of the vector" className="row grow">
-          <SeverityLabel severity={cvss.severity} score={cvss.cvssScore} />
+          <SeverityLabel severity={verdict.severity} score={verdict.cvssScore} />
         </output>
-        {isEdited && (
-          <Button kind="quiet" onClick={() => edit(undefined)}>
+        {edited.length > 0 && (
+          <Button kind="quiet" onClick={() => editMetrics(undefined)}>
             <RotateCcw /> Reset
           </Button>
         )}
@@ -100,9 +79,9 @@ export function VectorEditor({ caseKey, assessment }: { caseKey: number; assessm
             key={metric}
             metric={metric}
             value={values[metric]}
-            isEdited={values[metric] !== suggested[metric]}
+            isEdited={edited.includes(metric)}
             probabilities={assessment.metrics?.[metric]}
-            onChange={(value) => edit({ ...values, [metric]: value })}
+            onChange={(value) => editMetrics({ ...values, [metric]: value })}
           />
         ))}
       </div>
