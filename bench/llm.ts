@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { relative } from 'node:path';
 import type { Assessment } from '../src/api/index.ts';
 import type { Subject } from '../src/domain/case.ts';
 import { askBand } from '../src/engine/assess/askBand.ts';
@@ -7,9 +7,13 @@ import { BAND_QUESTION } from '../src/engine/assess/secondOpinion/ask.ts';
 import { createInference } from '../src/engine/inference/index.ts';
 import { defaultScope, History } from '../src/engine/retrieval/index.ts';
 import { openWorkspace } from '../src/engine/workspace/index.ts';
-import { parseJsonLines } from '../test/support/testData.ts';
+import { parseJsonLines, readTestData, scoreSeverity, stripped, testDataPath } from '../test/support/testData.ts';
+import { fileOf, writeRows, type Row } from './data.ts';
 import { timeAnswers, type TimedAnswer } from './engine.ts';
 import { elapsedMs, mean, report } from './measure.ts';
+import { scratch } from './scratch.ts';
+
+const CASES = 50;
 
 const assessmentsOf = (timed: TimedAnswer[]): Assessment[] =>
   timed.map(({ answer }) => {
@@ -40,17 +44,30 @@ async function timeCompactPrompts(
 }
 
 /** `auto` beside `sva-icl`, on the same model and cases. */
-export async function benchLlm(workspace: string, casesPath: string, model: string): Promise<void> {
+export async function benchLlm(workspace: string, model: string): Promise<void> {
+  const gold = relative(
+    testDataPath('.'),
+    writeRows(scratch, 'gold', readTestData<Row>(fileOf('dev')).slice(0, CASES)),
+  );
+  const subjects = [{ id: 'warm-up', description: 'A buffer overflow.' }, ...parseJsonLines<Subject>(stripped(gold))];
+  const casesPath = writeRows(scratch, 'cases', subjects);
+  const scoreOf = (timed: TimedAnswer[]): object => {
+    const answers = assessmentsOf(timed).map(({ severity }, i) => ({ id: timed[i]!.answer.id, severity }));
+    const { accuracy, mcc, missing } = scoreSeverity(gold, writeRows(scratch, 'answers', answers));
+    return { accuracy, mcc, missing };
+  };
+
   const paper = await timeAnswers(workspace, casesPath, { method: 'sva-icl', model });
   const paperMs = mean(paper.map(({ ms }) => ms));
   report('sva-icl, a case', {
     meanMs: paperMs,
+    ...scoreOf(paper),
     meanTokens: mean(assessmentsOf(paper).map(({ exchange }) => exchange?.promptTokens ?? 0)),
   });
 
   const alone = await timeAnswers(workspace, casesPath, { method: 'auto' });
   const ratings = assessmentsOf(alone);
-  const compact = await timeCompactPrompts(workspace, model, parseJsonLines(readFileSync(casesPath, 'utf8')), ratings);
+  const compact = await timeCompactPrompts(workspace, model, subjects, ratings);
   const compactMs = mean(compact.map(({ ms }) => ms));
   report('Compact prompt, a case', {
     meanMs: compactMs,
@@ -74,6 +91,7 @@ export async function benchLlm(workspace: string, casesPath: string, model: stri
   const notice = answers.find(({ needsReview }) => needsReview)?.notices.at(-1);
   report('auto with this model, a case', {
     meanMs: laterMs,
+    ...scoreOf(later),
     asked: answers.filter(({ exchange }) => exchange).length,
     timesFaster: paperMs / laterMs,
     notice,

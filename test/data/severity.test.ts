@@ -27,4 +27,12 @@ test('with the real history, unseen CVEs are rated well', async () => {
   const neighbours = await figuresOf('neighbours');
   expect(neighbours.missing).toBe(0);
   expect(neighbours.mcc).toBeGreaterThan(42);
+
+  // A little under what is measured, so that only a real loss fails.
+  const auto = await figuresOf('auto');
+  expect(auto.missing).toBe(0);
+  expect(auto.mcc).toBeGreaterThan(60);
+  expect(auto.exactVector).toBeGreaterThan(60);
+  expect(auto.mse).toBeLessThan(1);
+  expect(auto.ece).toBeLessThan(4);
 });

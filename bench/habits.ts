@@ -1,8 +1,8 @@
-import type { Band } from '../../src/domain/severity.ts';
-import { BANDS } from '../../src/domain/severity.ts';
-import { createEngine } from '../../src/engine/engine.ts';
-import { seededRandom, shuffle } from '../../src/engine/learn/index.ts';
-import { mean, report } from '../measure.ts';
+import type { Band } from '../src/domain/severity.ts';
+import { BANDS } from '../src/domain/severity.ts';
+import { createEngine } from '../src/engine/engine.ts';
+import { seededRandom, shuffle } from '../src/engine/learn/index.ts';
+import { mean, report } from './measure.ts';
 import { oneRowEachCve, writeRows, type Row } from './data.ts';
 
 const CLASSES = ['CWE-476', 'CWE-125', 'CWE-416', 'CWE-190', 'CWE-787', 'CWE-79'];

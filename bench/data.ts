@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readTestData } from '../../test/support/testData.ts';
+import { readTestData } from '../test/support/testData.ts';
 
 export interface Row {
   id: string;

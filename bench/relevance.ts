@@ -1,12 +1,12 @@
 import { Matrix, solve } from 'ml-matrix';
-import { Compute } from '../../src/engine/compute/index.ts';
-import { createInference } from '../../src/engine/inference/index.ts';
-import { Jobs } from '../../src/engine/jobs/index.ts';
-import { createModels } from '../../src/engine/models/index.ts';
-import { defaultScope, Indexes, Search, type PastCase } from '../../src/engine/retrieval/index.ts';
-import { openTeam, pairFeatures, type RankedMatch, type Shared } from '../../src/engine/team/index.ts';
-import { openWorkspace } from '../../src/engine/workspace/index.ts';
-import { mean, report } from '../measure.ts';
+import { Compute } from '../src/engine/compute/index.ts';
+import { createInference } from '../src/engine/inference/index.ts';
+import { Jobs } from '../src/engine/jobs/index.ts';
+import { createModels } from '../src/engine/models/index.ts';
+import { defaultScope, Indexes, Search, type PastCase } from '../src/engine/retrieval/index.ts';
+import { openTeam, pairFeatures, type RankedMatch, type Shared } from '../src/engine/team/index.ts';
+import { openWorkspace } from '../src/engine/workspace/index.ts';
+import { mean, report } from './measure.ts';
 
 const QUERIES = 1600;
 const FIELDS_OF: Record<Shared, ('code' | 'description')[]> = {
