@@ -73,8 +73,8 @@ export type Assessment = z.infer<typeof assessmentSchema>;
 export const assessOptionsSchema = z.strictObject({
   /** The first of `methods.list` unless given. */
   method: z.string().optional(),
-  /** A model's name or a GGUF file's path. The workspace's chosen language model unless given. */
-  model: z.string().optional(),
+  /** A model's name or a GGUF file's path. The workspace's chosen language model unless given; null is none. */
+  model: z.string().nullish(),
   /** Datasets to draw precedents from, in place of the default history. */
   history: z.array(datasetNameSchema).optional(),
   /** Only precedents in the case's language. */

@@ -6,7 +6,8 @@ import { jsonLines, table } from './answerFormats.ts';
 import { EXIT, toInputs, withEngine } from './command.ts';
 import { print, tell } from './terminal.ts';
 
-interface Options extends AssessOptions {
+interface Options extends Omit<AssessOptions, 'model'> {
+  model?: string | false;
   format?: 'table' | 'jsonl';
   failOn?: Severity;
   showPrompt?: boolean;
@@ -30,6 +31,7 @@ export function addAssess(program: Command): void {
     )
     .option('--method <name>', 'one of those that "precedent methods" lists (default: the first)')
     .option('--model <name>', "a language model's name, or the path of a GGUF file (default: the chosen one)")
+    .option('--no-model', 'use no language model, though one is chosen')
     .option('--same-language', "only precedents in the case's language")
     .option('--other-cve', "no precedent of the case's own CVE")
     .addOption(
@@ -42,11 +44,12 @@ export function addAssess(program: Command): void {
     .action(
       (
         paths: string[],
-        { format = process.stdout.isTTY ? 'table' : 'jsonl', failOn, showPrompt = false, ...options }: Options,
+        { format = process.stdout.isTTY ? 'table' : 'jsonl', failOn, showPrompt = false, model, ...rest }: Options,
         command: Command,
       ) =>
         withEngine(command, async (engine) => {
           const { header, line } = format === 'table' ? table : jsonLines(showPrompt);
+          const options = { ...rest, model: model === false ? null : model };
           const method = (await engine.call('methods.list', {})).find(({ name }) => name === options.method);
           if (options.model && method?.usesModel === 'never')
             tell(`${method.name} uses no model, so --model is ignored.`);

@@ -50,6 +50,9 @@ export function addDatasets(program: Command): void {
     .argument('<name>')
     .option('--discard-verdicts', 'even if it holds verdicts, which are lost')
     .action((dataset: string, { discardVerdicts }: { discardVerdicts?: boolean }, command: Command) =>
-      withEngine(command, (engine) => engine.call('datasets.remove', { dataset, discardVerdicts })),
+      withEngine(command, async (engine) => {
+        await engine.call('datasets.remove', { dataset, discardVerdicts });
+        await engine.call('index.update', {});
+      }),
     );
 }

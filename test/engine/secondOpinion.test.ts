@@ -37,6 +37,7 @@ test('a poor model is measured once, and then changes no rating', async () => {
     notices: [...alone.notices, expect.stringMatching(/did not clearly help on \d\d+ unsure/)],
   });
   expect(await assess([unsure], options)).toEqual([first]);
+  expect(await assess([unsure], { ...options, model: null })).toEqual([alone]);
   expect(measurements()).toHaveLength(1);
 });
 

@@ -87,6 +87,17 @@ test('a rated queue is ranked by expected score, and searched by words taken as 
   expect(await rows('queue', { search: "' OR 1 --" })).toEqual([]);
 });
 
+test('a look at a case with another method leaves its rank alone, and rating the queue with it does not', async () => {
+  const { call, importFile, rows, keys } = await withQueue();
+  await importFile(makeCases(40, 2), 'past');
+  await call('assess.queue', { dataset: 'queue', options: { method: 'auto' } });
+  const before = await rows('queue');
+  const { expectedScore } = await call('assess.case', { key: keys[0], options: { method: 'neighbours' } });
+  expect(await rows('queue')).toEqual(before);
+  await call('assess.queue', { dataset: 'queue', options: { method: 'neighbours' } });
+  expect((await rows('queue'))[0].suggestion.expectedScore).toBe(expectedScore);
+});
+
 test('a rating without a score ranks by its band', async () => {
   const { importFile, rows } = await openEngine();
   await importFile(

@@ -26,10 +26,14 @@ async function frozen({ call }, meanwhile) {
   }
 }
 
-test('offers to rank the queue when a language model is chosen', async () => {
-  const { page, rows } = await openWithModel({ history: HISTORY, queue: queueOf(6) });
-  await page.getByRole('button', { name: 'Rate all' }).click();
+test('ranks the queue unasked without the chosen language model, and offers to where the method needs it', async () => {
+  const { page, rows, press, call } = await openWithModel({ history: HISTORY, queue: queueOf(6) });
   await rows.nth(5).getByText('~').waitFor();
+  await press('m', 'm');
+  for (const { description } of makeCases(6, 7)) await call('cases.add', { description });
+  await press('r');
+  await page.getByRole('button', { name: 'Rate all' }).click();
+  await rows.nth(11).getByText('~').waitFor();
   await expectSoon(() => page.getByText('Not ranked yet').count()).toBe(0);
 });
 

@@ -3,7 +3,7 @@ import type { Answer, AssessOptions, EngineEvent } from '../../api/index.ts';
 import { kindOf, messageOf } from '../../domain/errors.ts';
 import { findDataset, readRows, withInputFiles, type InputRow, type Uploads } from '../datasets/index.ts';
 import type { Handlers } from '../platform/index.ts';
-import { currentCase, queueKeys } from '../triage/index.ts';
+import { currentCase, queueKeys, suggestingMethod } from '../triage/index.ts';
 import { methods } from './methods/index.ts';
 import { explainRating } from './rationale.ts';
 import { startRun, type Run, type RunDependencies } from './run.ts';
@@ -42,7 +42,8 @@ export function assessHandlers({ uploads, emit, ...dependencies }: Dependencies)
     const { id } = subject;
     try {
       const assessment = storedAssessment(db, run.pins, revisionId) ?? (await run.assess(subject, signal));
-      storeAnswers(db, run.pins, [{ revisionId, answer: { id, assessment } }]);
+      const isAside = (suggestingMethod(workspace, revisionId) ?? assessment.method) !== assessment.method;
+      storeAnswers(db, run.pins, [{ revisionId, answer: { id, assessment }, isAside }]);
       return { run, subject, assessment };
     } catch (error) {
       if (kindOf(error) !== 'cancelled')

@@ -15,7 +15,7 @@ export async function explainRating(
     subject,
     assessment,
     model = models.roles().language,
-  }: { subject: Subject; assessment: Assessment; model?: string },
+  }: { subject: Subject; assessment: Assessment; model?: string | null },
   onText: (text: string) => void,
   signal: AbortSignal,
 ): Promise<Exchange> {

@@ -43,7 +43,8 @@ export async function startRun(
   const { history, sameLanguage = false, otherCve = false } = options;
   const method = findMethod(options.method);
   const scope = history?.length ? namedScope(workspace, history) : defaultScope(workspace);
-  const modelName = method.usesModel === 'never' ? undefined : (options.model ?? models.roles().language);
+  const modelName =
+    method.usesModel === 'never' || options.model === null ? undefined : (options.model ?? models.roles().language);
   const model = modelName === undefined ? undefined : await models.resolve(modelName, 'language');
 
   const retriever = await indexes.retriever(scope, signal, isImpatient);

@@ -8,6 +8,7 @@ const RUN_ID = `(SELECT id FROM runs WHERE as_of_seq = @asOfSeq AND method = @me
 export interface CaseAnswer {
   revisionId: number;
   answer: Answer;
+  isAside?: boolean;
 }
 
 /** A whole assessment is kept only where a language model spoke. Any other is a few milliseconds away. */
@@ -18,14 +19,16 @@ export function storeAnswers(db: Database, pins: RunPins, answers: readonly Case
        VALUES (@time, @method, @settings, @asOfSeq, @indexGenerations)`,
       { ...pins, time: new Date().toISOString() },
     );
-    for (const { revisionId, answer } of answers) {
+    for (const { revisionId, answer, isAside = false } of answers) {
       const assessment = 'assessment' in answer ? answer.assessment : undefined;
       db.run(
-        `REPLACE INTO answers (run_id, revision_id, severity, expected_score, needs_review, error, assessment)
-         SELECT ${RUN_ID}, id, @severity, @expectedScore, @needsReview, @error, @whole FROM revisions WHERE id = @revisionId`,
+        `REPLACE INTO answers (run_id, revision_id, severity, expected_score, needs_review, error, is_aside, assessment)
+         SELECT ${RUN_ID}, id, @severity, @expectedScore, @needsReview, @error, @isAside, @whole
+         FROM revisions WHERE id = @revisionId`,
         {
           ...pins,
           revisionId,
+          isAside: Number(isAside),
           severity: assessment?.severity,
           expectedScore: assessment?.expectedScore,
           needsReview: assessment && Number(assessment.needsReview),

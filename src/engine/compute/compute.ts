@@ -45,12 +45,14 @@ export class Compute {
 
   async #start(): Promise<Piscina> {
     const { Piscina } = await import('piscina');
-    return new Piscina({
+    const pool = new Piscina({
       filename: builtPath('node/worker.js'),
       minThreads: 0,
       maxThreads: this.threads,
       idleTimeout: IDLE_MS,
     });
+    // A task's own failure rejects it. This is for the late result of a cancelled one, which would end the process.
+    return pool.on('error', () => {});
   }
 
   async close(): Promise<void> {

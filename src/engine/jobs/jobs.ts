@@ -29,6 +29,7 @@ export class Jobs {
   readonly #db: Database;
   readonly #emit: (event: EngineEvent) => void;
   readonly #running = new Map<string, { job: Job; controller: AbortController; ended: Promise<unknown> }>();
+  readonly #begun = new Set<string>();
   #isClosed = false;
 
   constructor(db: Database, emit: (event: EngineEvent) => void) {
@@ -106,6 +107,14 @@ export class Jobs {
       reportedAt = now;
       this.#emit({ type: 'job', job: { ...Object.assign(job, { step, done, total, unit, remainingMs }) } });
     };
+  }
+
+  /** Starts a job that nobody waits for, once for each key: one that the user cancels is not begun again unasked. */
+  beginOnce(key: string, start: () => Promise<unknown>): void {
+    if (this.#begun.has(key)) return;
+    this.#begun.add(key);
+    // A failure shows in the job's events.
+    start().catch(() => {});
   }
 
   list(): Job[] {

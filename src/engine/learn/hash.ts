@@ -7,7 +7,7 @@ export function mixHashes(first: number, second: number): number {
 }
 
 /** FNV-1a of the first `length` characters. `kind` keeps equal strings of different kinds apart. */
-export function hashText(text: string, kind = 0, length = text.length): number {
+export function hashTerm(text: string, kind = 0, length = text.length): number {
   let hash = 0x811c9dc5;
   for (let i = 0; i < length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
   return mixHashes(kind, hash);

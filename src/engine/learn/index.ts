@@ -1,7 +1,7 @@
 export * from './classifier.ts';
 export * from './correction.ts';
 export { groupedFolds } from './folds.ts';
-export { hashText, indexOfTerm, lowerBound, mixHashes, toTerms, type Terms } from './hash.ts';
+export { hashTerm, indexOfTerm, lowerBound, mixHashes, toTerms, type Terms } from './hash.ts';
 export * from './neighbours.ts';
 export * from './net.ts';
 export * from './outcomes.ts';

@@ -2,7 +2,7 @@ import type { CitedCase } from '../../api/index.ts';
 import type { Field } from '../../domain/case.ts';
 import { inputError, PrecedentError } from '../../domain/errors.ts';
 import { datasetRefs, findDataset, type DatasetRef } from '../datasets/index.ts';
-import { CURRENT_CASES, withoutNulls, type Workspace } from '../workspace/index.ts';
+import { CURRENT_CASES, RATING_COUNTS, withoutNulls, type Workspace } from '../workspace/index.ts';
 
 /** A decided case that can be a precedent. */
 export interface PastCase extends CitedCase {
@@ -47,9 +47,9 @@ export function namedScope({ db }: Workspace, names: readonly string[]): History
   return { datasetIds: [...new Set(datasets.map(({ id }) => id))].sort((a, b) => a - b), allVerdicts: false };
 }
 
-/** No vote is cast by a false positive, a conflict, a stale verdict, a band of CVSS v2, or code published as sound. */
+/** No vote is cast by a false positive, a conflict or a stale verdict. */
 const IS_PRECEDENT = `(state IN ('decided', 'published') OR (is_sample AND state = 'open'))
-  AND severity != 'none' AND cvss_version IS NOT '2.0' AND (state = 'decided' OR is_vulnerable IS NOT 0)
+  AND ${RATING_COUNTS}
   AND (instr(@datasetIds, ',' || dataset_id || ',') OR (@allVerdicts AND state = 'decided' AND NOT is_sample))`;
 
 const PASSES_FILTER = `(@language IS NULL OR language = @language) AND (@notCve IS NULL OR cve IS NOT @notCve)

@@ -1,4 +1,5 @@
 import { FIELDS, type Field } from '../../domain/case.ts';
+import { forEachBatch } from '../compute/index.ts';
 import type { JobContext, Jobs } from '../jobs/index.ts';
 import { orAborted } from '../platform/index.ts';
 import type { Workspace } from '../workspace/index.ts';
@@ -79,7 +80,15 @@ export class Indexes {
     }
     if (isCurrent) return;
     await jobs.run({ kind: 'index', title: 'Indexing the history', resource: 'index' }, async (job) => {
-      for (const field of FIELDS) await this.#updateField(field, job);
+      // Side by side, so that one's fit leaves no core idle. Progress is that of the first that is unfinished.
+      const unfinished = [...FIELDS];
+      await forEachBatch(FIELDS, { size: 1, concurrency: FIELDS.length }, async ([field = 'code']) => {
+        const progress: JobContext['progress'] = (...report) => {
+          if (unfinished[0] === field) job.progress(...report);
+        };
+        await this.#updateField(field, { ...job, progress });
+        unfinished.splice(unfinished.indexOf(field), 1);
+      });
     });
     onIndexed();
   }

@@ -1,6 +1,6 @@
 import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
-import { hashToken } from '../code/index.ts';
 import { defineTask } from '../compute/index.ts';
+import { mixHashes } from '../learn/index.ts';
 import { addScaled, combineRows, dot, normalise, orthonormalise, type Rows } from './linear.ts';
 
 /** An embedding x becomes x · projection − mean, at length 1. */
@@ -39,7 +39,7 @@ function covarianceOf(sample: Rows, mean: Float32Array): Rows {
 function principalAxes(covariance: Rows, count: number): { axes: Rows; variances: number[] } {
   // Hashed rather than random, so that the same history gives the same index.
   let basis: Rows = Array.from({ length: count }, (_, i) =>
-    covariance[0]!.map((_value, j) => hashToken(`${i} ${j} axis`) / 2 ** 32 - 0.5),
+    covariance[0]!.map((_value, j) => mixHashes(i, j) / 2 ** 32 - 0.5),
   );
   for (let step = 0; step < SUBSPACE_ITERATIONS; step++) {
     basis = orthonormalise(basis.map((row) => combineRows(row, covariance)));

@@ -1,5 +1,5 @@
 import type { Subject } from '../../domain/case.ts';
-import { hashText, lowerBound, toTerms, type Terms } from '../learn/index.ts';
+import { hashTerm, lowerBound, toTerms, type Terms } from '../learn/index.ts';
 
 export type Identity = Pick<Subject, 'cve' | 'description' | 'code'>;
 
@@ -16,7 +16,7 @@ export function identityKeys({ cve, description, code }: Identity): string[] {
 }
 
 // A new case matches by chance about once in 2,000 keys, and is then rated by one member in place of all.
-const entryOf = (key: string, fold: number) => ((hashText(key) << FOLD_BITS) | fold) >>> 0;
+const entryOf = (key: string, fold: number) => ((hashTerm(key) << FOLD_BITS) | fold) >>> 0;
 
 /** The hashed keys of the training cases, each with its fold in the low bits. */
 export const listSeen = (cases: readonly { keys: string[]; fold: number }[]): Terms =>

@@ -1,4 +1,3 @@
-import type { Jobs } from '../jobs/index.ts';
 import type { PastCase } from '../retrieval/index.ts';
 import { cachedDatasetFit, runDatasetFit, type DatasetFit, type FitServices } from './datasetFit.ts';
 import { layerExamples } from './examples.ts';
@@ -8,17 +7,6 @@ import type { Source, Stage } from './stages.ts';
 
 const MAX_VERDICTS = 2000;
 const MAX_INLINE = 500;
-
-/** By engine: the fits begun for an impatient caller. One that the user cancels is not begun again unasked. */
-const begun = new WeakMap<Jobs, Set<string>>();
-
-function beginFit(services: FitServices, dataset: ImportedDataset): void {
-  const keys = begun.get(services.jobs) ?? new Set();
-  const key = `${dataset.id}/${dataset.importSeq}`;
-  // A failure shows in the job's events.
-  if (!keys.has(key)) runDatasetFit(services, dataset).catch(() => {});
-  begun.set(services.jobs, keys.add(key));
-}
 
 async function fitOf(
   services: FitServices,
@@ -30,7 +18,7 @@ async function fitOf(
   // A fit weighs precedents, so it needs them all indexed.
   if (cached || !services.retriever.isComplete) return cached;
   if (!isImpatient || dataset.caseCount < MAX_INLINE) return runDatasetFit(services, dataset, signal);
-  beginFit(services, dataset);
+  services.jobs.beginOnce(`fit ${dataset.id} ${dataset.importSeq}`, () => runDatasetFit(services, dataset));
   return undefined;
 }
 

@@ -1,6 +1,6 @@
 import type { Band } from '../../domain/severity.ts';
 import type { History } from '../retrieval/index.ts';
-import { CURRENT_CASES, withoutNulls, type Database } from '../workspace/index.ts';
+import { CURRENT_CASES, RATING_COUNTS, withoutNulls, type Database } from '../workspace/index.ts';
 import type { Sketchable } from './sketches.ts';
 
 /** A rating to learn from. */
@@ -23,7 +23,7 @@ function selectRatings(db: Database, condition: string, order: string, parameter
   // The functions of a CVE are one decision.
   const sql = `SELECT max(key) AS key, cve, code_hash AS codeHash, description_hash AS descriptionHash, severity, cwe,
       project, language
-    FROM ${CURRENT_CASES} WHERE ${condition} AND severity != 'none' AND cvss_version IS NOT '2.0'
+    FROM ${CURRENT_CASES} WHERE ${condition} AND ${RATING_COUNTS}
     GROUP BY coalesce(cve, key), severity ORDER BY ${order} LIMIT @limit`;
   return db.all<Omit<PastRating, 'cwe'> & { cwe: string | null }>(sql, parameters).map((row) => {
     const { cwe, ...rating } = withoutNulls(row);
@@ -43,7 +43,7 @@ export const importedDatasets = (db: Database, { scope, asOf }: History): Import
 
 /** The ratings that came with a dataset, the latest first. */
 export const publishedRatings = (db: Database, { id, importSeq }: ImportedDataset, limit: number): PastRating[] =>
-  selectRatings(db, "dataset_id = @id AND state = 'published' AND is_vulnerable IS NOT 0", 'published DESC, 1 DESC', {
+  selectRatings(db, "dataset_id = @id AND state = 'published'", 'published DESC, 1 DESC', {
     id,
     asOf: importSeq,
     limit,

@@ -5,7 +5,7 @@ import type { Sketch } from './sketch.ts';
 /** Which texts two cases can be compared by. */
 export type Shared = 'both' | 'description' | 'code';
 
-/** A logistic model for each, in the order of `pairFeatures`. bench/severity/relevance.ts fits them. */
+/** A logistic model for each, in the order of `pairFeatures`. bench/relevance.ts fits them. */
 const COEFFICIENTS: Record<Shared, number[]> = {
   both: [-11.64, 1.14, 1.24, -0.29, -0.42, 0.37, 12.32, 0.25],
   description: [-11.78, 1.54, 0, 0, -0.34, 0.4, 12.16, 0.24],

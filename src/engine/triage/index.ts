@@ -1,3 +1,3 @@
 export { currentCase, type StoredCase } from './currentCase.ts';
 export { triageHandlers } from './handlers.ts';
-export { queueKeys } from './queue.ts';
+export { queueKeys, suggestingMethod } from './queue.ts';

@@ -13,7 +13,7 @@ const SHOWN: Record<QueueQuery['show'], string> = {
 
 /** A failed answer does not hide an earlier one that worked. */
 const LATEST_ANSWER = `LEFT JOIN answers a ON a.id = (
-  SELECT id FROM answers WHERE revision_id = c.revision_id ORDER BY error IS NULL DESC, id DESC LIMIT 1)`;
+  SELECT id FROM answers WHERE revision_id = c.revision_id ORDER BY error IS NULL DESC, is_aside, id DESC LIMIT 1)`;
 
 const MIDPOINT = `CASE c.severity ${BANDS.map((band) => `WHEN '${band}' THEN ${BAND_MIDPOINT[band]}`).join(' ')} ELSE 0 END`;
 
@@ -24,6 +24,13 @@ const ORDER: Record<QueueQuery['order'], string> = {
 
 const LACKS_A_WORD = `EXISTS (SELECT 1 FROM json_each(@patterns) WHERE concat_ws(' ', c.id, cve, cwe, project, file, title,
   (SELECT description FROM texts WHERE revision_id = c.revision_id)) NOT LIKE value ESCAPE '\\')`;
+
+/** The method whose answer the queue shows for a case. */
+export const suggestingMethod = ({ db }: Workspace, revisionId: number): string | undefined =>
+  db.value(
+    `SELECT method FROM (SELECT ? AS revision_id) c ${LATEST_ANSWER} JOIN runs ON runs.id = a.run_id WHERE a.error IS NULL`,
+    revisionId,
+  );
 
 export function queueKeys({ db, seq }: Workspace, { dataset, show, search = '', order }: QueueQuery): number[] {
   const patterns = search

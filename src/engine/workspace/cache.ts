@@ -4,7 +4,7 @@ import { load as loadSqliteVec } from 'sqlite-vec';
 import { DamagedDatabase, Database } from './database.ts';
 
 /** Raise it when the schema, or the way that anything stored here is computed, changes. */
-const CACHE_VERSION = 2;
+const CACHE_VERSION = 3;
 
 const SCHEMA = `
   CREATE TABLE owner (workspace_id TEXT NOT NULL) STRICT;

@@ -33,7 +33,7 @@ export const countFilters = ({ history, sameLanguage, otherCve }: AssessOptions)
 export interface Rater {
   method: MethodInfo;
   options: AssessOptions;
-  /** Whether it rates without a language model, and so quickly enough to run unasked. */
+  /** Whether it can rate without a language model, and so quickly enough to run unasked. */
   isQuick: boolean;
 }
 
@@ -56,6 +56,6 @@ export function useRater(datasets: Dataset[]): Rater | undefined {
       sameLanguage: view.sameLanguage || undefined,
       otherCve: view.otherCve || undefined,
     },
-    isQuick: method.usesModel !== 'always' && model === undefined,
+    isQuick: method.usesModel !== 'always',
   };
 }

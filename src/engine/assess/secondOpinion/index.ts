@@ -1,5 +1,5 @@
 import { messageOf } from '../../../domain/errors.ts';
-import type { Jobs } from '../../jobs/index.ts';
+import type { JobContext } from '../../jobs/index.ts';
 import type { ResolvedModel } from '../../models/index.ts';
 import { trimNotices } from '../askBand.ts';
 import type { MethodAnswer, Rate, RunContext } from '../methods/method.ts';
@@ -11,9 +11,6 @@ export type { FirstOpinion, RateAlone } from './ask.ts';
 
 /** A smaller history has too few unsure cases to tell a good model from a lucky one. */
 const MIN_HISTORY = 100;
-
-/** By engine: the measurements that it has begun unasked. One that the user cancels is not begun again. */
-const begun = new WeakMap<Jobs, Set<string>>();
 
 async function measured(
   context: RunContext,
@@ -29,15 +26,13 @@ async function measured(
     title: `Measuring ${model.name} on the history`,
     resource: `trials:${model.fingerprint}`,
   } as const;
+  const measure = (job: JobContext): Promise<void> => measureModel(context, model, rateAlone, job);
   if (!isImpatient) {
-    await jobs.run({ ...spec, signal }, (job) => measureModel(context, model, rateAlone, job));
+    await jobs.run({ ...spec, signal }, measure);
     return readMeasurement(context, model);
   }
-  const keys = begun.get(jobs) ?? new Set();
   const key = JSON.stringify([model.fingerprint, retriever.history.scope, Math.floor(Math.log2(known.historySize))]);
-  // A failure shows in the job's events.
-  if (!keys.has(key)) jobs.run(spec, (job) => measureModel(context, model, rateAlone, job)).catch(() => {});
-  begun.set(jobs, keys.add(key));
+  jobs.beginOnce(key, () => jobs.run(spec, measure));
   return known;
 }
 

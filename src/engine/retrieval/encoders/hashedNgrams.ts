@@ -1,5 +1,5 @@
-import { hashToken } from '../../code/index.ts';
 import { defineTask, type Compute } from '../../compute/index.ts';
+import { hashTerm, mixHashes } from '../../learn/index.ts';
 import { normalise } from '../linear.ts';
 import type { Encoder } from './encoder.ts';
 
@@ -8,24 +8,17 @@ const DIMENSIONS = 1024;
 /** Numbers are left out: they are mostly versions. Chinese and Japanese have no spaces, so a sign is a word. */
 const WORD = /[\u3040-\u9fff]|[^\P{L}\u3040-\u9fff]{2,}/gu;
 
-/** MurmurHash3's finaliser, so that the bucket and the sign depend on every bit. */
-function mix(hash: number): number {
-  hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
-  hash = Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35);
-  return hash ^ (hash >>> 16);
-}
-
 /** Signed counts of words and pairs of words, damped by a square root. */
 export function hashNgrams(text: string): Float32Array {
   const counts = new Float32Array(DIMENSIONS);
   const count = (hash: number): void => {
-    counts[hash & (DIMENSIONS - 1)]! += hash < 0 ? -1 : 1;
+    counts[hash & (DIMENSIONS - 1)]! += hash >>> 31 ? -1 : 1;
   };
   let previous: number | undefined;
   for (const word of text.normalize('NFKC').toLowerCase().match(WORD) ?? [text]) {
-    const hash = mix(hashToken(word));
+    const hash = hashTerm(word);
     count(hash);
-    if (previous !== undefined) count(mix(Math.imul(previous, 31) + hash));
+    if (previous !== undefined) count(mixHashes(previous, hash));
     previous = hash;
   }
   for (let i = 0; i < DIMENSIONS; i++) counts[i] = Math.sign(counts[i]!) * Math.sqrt(Math.abs(counts[i]!));

@@ -165,6 +165,8 @@ export const initial: Migration = {
         expected_score REAL,
         needs_review INTEGER,
         error TEXT,
+        -- A look at one case with another method than the one that ranked it. It does not move the case.
+        is_aside INTEGER NOT NULL,
         assessment TEXT,
         UNIQUE (run_id, revision_id)
       ) STRICT;

@@ -61,7 +61,9 @@ export function useRanking(datasets: Dataset[], dataset: string | undefined, rat
   const cases = JSON.stringify([dataset, datasets.map(({ name, caseCount }) => [name, caseCount])]);
   const isIdle = !isRating && !isPreparing;
   const mayStart = rater?.isQuick && isIdle && datasetsIn(datasets, dataset).some(({ openCount }) => openCount > 1);
-  const start = useEffectEvent(() => rater && attempt(rateIfUnranked(cases, dataset, rater.options)));
+  const start = useEffectEvent(
+    () => rater && attempt(rateIfUnranked(cases, dataset, { ...rater.options, model: null })),
+  );
   useEffect(() => {
     if (mayStart) start();
   }, [mayStart, cases]);
