@@ -47,6 +47,8 @@ export const exchangeSchema = z.object({
 });
 export type Exchange = z.infer<typeof exchangeSchema>;
 
+const versionedRatingSchema = ratingSchema.extend({ version: z.enum(CVSS_VERSIONS).optional() });
+
 export const assessmentSchema = z.object({
   method: z.string(),
   /** `severity`, `cvssScore` and `cvssVector` always agree. */
@@ -61,7 +63,7 @@ export const assessmentSchema = z.object({
   confidence: z.number(),
   needsReview: z.boolean(),
   /** A rating that the description itself states. It is shown ahead of ours. */
-  stated: ratingSchema.extend({ version: z.enum(CVSS_VERSIONS).optional() }).optional(),
+  stated: versionedRatingSchema.optional(),
   /** By relevance if they have one, a decision on this very vulnerability first; otherwise by similarity. */
   precedents: z.array(precedentSchema),
   exchange: exchangeSchema.optional(),
@@ -92,7 +94,12 @@ export const methodSchema = z.object({
 export type MethodInfo = z.infer<typeof methodSchema>;
 
 export const answerSchema = z.union([
-  z.object({ id: z.string(), assessment: assessmentSchema }),
+  z.object({
+    id: z.string(),
+    assessment: assessmentSchema,
+    /** The rating that came with the case in its file. The method never saw it. */
+    published: versionedRatingSchema.extend({ source: z.string().optional() }).optional(),
+  }),
   z.object({ id: z.string(), error: z.string() }),
 ]);
 export type Answer = z.infer<typeof answerSchema>;

@@ -126,7 +126,7 @@ export const calls = {
 
   'train.severity': call(
     { inputs: inputsSchema, output: z.string().min(1), seed: z.int().optional() },
-    z.object({ cases: z.int(), fileBytes: z.int() }),
+    z.object({ cases: z.int(), skipped: importSummarySchema.shape.skipped, fileBytes: z.int() }),
   ),
 };
 

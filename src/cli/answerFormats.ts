@@ -7,17 +7,25 @@ export interface AnswerFormat {
   line: (answer: Answer) => string;
 }
 
+type Rated = Extract<Answer, { assessment: Assessment }>;
+type KnownRating = Rated['published'];
+
+const inCapitals = (rating: KnownRating): object | undefined =>
+  rating && { ...rating, severity: rating.severity.toUpperCase() };
+
 const round = (value: number): number => Number(value.toFixed(4));
 
 const roundValues = (values: Record<string, number>): Record<string, number> =>
   Object.fromEntries(Object.entries(values).map(([name, value]) => [name, round(value)]));
 
 /** Bands are in capitals, as in a file of cases. */
-function toRecord(id: string, assessment: Assessment): object {
+function toRecord({ id, assessment, published }: Rated): object {
   const { severity, cvssScore, cvssVector, probabilities, metrics, stated, notices, exchange, needsReview, method } =
     assessment;
   return {
     id,
+    publishedRating: inCapitals(published),
+    stated: inCapitals(stated),
     severity: severity.toUpperCase(),
     cvssScore,
     cvssVector,
@@ -27,7 +35,6 @@ function toRecord(id: string, assessment: Assessment): object {
       metrics && Object.fromEntries(Object.entries(metrics).map(([metric, values]) => [metric, roundValues(values)])),
     confidence: round(assessment.confidence),
     needsReview,
-    stated: stated && { ...stated, severity: stated.severity.toUpperCase() },
     precedents: assessment.precedents.map((precedent) => ({
       id: precedent.id,
       dataset: precedent.dataset,
@@ -48,8 +55,7 @@ function toRecord(id: string, assessment: Assessment): object {
 export const jsonLines = (withPrompt: boolean): AnswerFormat => ({
   line(answer) {
     if ('error' in answer) return JSON.stringify(answer);
-    const { id, assessment } = answer;
-    return JSON.stringify({ ...toRecord(id, assessment), exchange: withPrompt ? assessment.exchange : undefined });
+    return JSON.stringify({ ...toRecord(answer), exchange: withPrompt ? answer.assessment.exchange : undefined });
   },
 });
 
@@ -73,21 +79,23 @@ function cellsOf({
   ];
 }
 
-function remarksOn({ stated, notices }: Assessment): string[] {
-  if (!stated) return notices;
-  const version = stated.version ? `CVSS ${stated.version}` : 'CVSS, version not given';
-  return [
-    `The description states ${severityName(stated.severity)}, ${stated.cvssScore?.toFixed(1)} (${version}).`,
-    ...notices,
-  ];
+function cellsOfKnown(rating: KnownRating, origin: string): string[][] {
+  if (!rating) return [];
+  const { severity, cvssScore, version, source } = rating;
+  const about = [origin, source, version ? `CVSS ${version}` : 'version not given'].filter(Boolean).join(', ');
+  return [[severityName(severity), cvssScore?.toFixed(1) ?? '', '', '', `(${about})`]];
 }
 
 export const table: AnswerFormat = {
   header: tableRow(['Case', 'Severity', 'Score', 'Expected', 'Confidence', 'Best precedent'], WIDTHS),
   line(answer) {
     if ('error' in answer) return tableRow([answer.id, `Failed: ${answer.error}`], WIDTHS);
-    const { id, assessment } = answer;
-    const rows = [[id, ...cellsOf(assessment)], ...remarksOn(assessment).map((remark) => ['', remark])];
-    return rows.map((cells) => tableRow(cells, WIDTHS)).join('\n');
+    const { id, assessment, published } = answer;
+    const known = [
+      ...cellsOfKnown(published, 'published'),
+      ...cellsOfKnown(assessment.stated, 'stated in the description'),
+    ];
+    const rows = [...known, cellsOf(assessment), ...assessment.notices.map((notice) => [notice])];
+    return rows.map((cells, i) => tableRow([i === 0 ? id : '', ...cells], WIDTHS)).join('\n');
   },
 };

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import type { Engine, Input, Job } from '../api/index.ts';
+import type { Engine, ImportSummary, Input, Job } from '../api/index.ts';
 import { formatBytes, formatCount, formatDuration } from '../domain/format.ts';
 import { startEngine } from '../host/engineProcess.ts';
 import { packageRoot } from './packageRoot.ts';
-import { showStatus } from './terminal.ts';
+import { showStatus, tell } from './terminal.ts';
 
 export const EXIT = { thresholdReached: 1, badInput: 2, someRowsFailed: 3, interrupted: 130, pipeClosed: 141 } as const;
 
@@ -17,6 +17,14 @@ export const workspaceOf = (command: Command): string | undefined =>
   command.optsWithGlobals<{ workspace?: string }>().workspace;
 
 export const toInputs = (paths: readonly string[]): Input[] => paths.map((path) => ({ path }));
+
+const MAX_ROWS_TOLD = 20;
+
+export function tellSkipped(skipped: ImportSummary['skipped']): void {
+  for (const { row, reason, file } of skipped.slice(0, MAX_ROWS_TOLD))
+    tell(`Skipped row ${row}${file ? ` of ${file}` : ''}: ${reason}`);
+  if (skipped.length > MAX_ROWS_TOLD) tell(`Skipped ${formatCount(skipped.length - MAX_ROWS_TOLD)} more.`);
+}
 
 function describe({ state, title, step, done, total, unit, remainingMs }: Job): string {
   if (state !== 'running') return '';

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { ImportSummary } from '../api/index.ts';
 import { messageOf } from '../domain/errors.ts';
 import { formatCount } from '../domain/format.ts';
-import { EXIT, toInputs, withEngine } from './command.ts';
+import { EXIT, tellSkipped, toInputs, withEngine } from './command.ts';
 import { print, tell } from './terminal.ts';
 
 interface Options {
@@ -11,15 +11,11 @@ interface Options {
   json?: boolean;
 }
 
-const MAX_ROWS_TOLD = 20;
-
 function report({ notices, ...summary }: ImportSummary, asJson: boolean): void {
   const { imported, updated, unchanged, skipped } = summary;
   notices.forEach(tell);
   if (asJson) return print(JSON.stringify(summary));
-  for (const { row, reason, file } of skipped.slice(0, MAX_ROWS_TOLD))
-    tell(`Skipped row ${row}${file ? ` of ${file}` : ''}: ${reason}`);
-  if (skipped.length > MAX_ROWS_TOLD) tell('More rows were skipped; --json lists them all.');
+  tellSkipped(skipped);
   const counts = Object.entries({ imported, updated, unchanged, skipped: skipped.length });
   print(counts.map(([outcome, count]) => `${formatCount(count)} ${outcome}`).join(', '));
 }

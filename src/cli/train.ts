@@ -1,6 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { formatBytes, formatCount } from '../domain/format.ts';
-import { toInputs, withEngine } from './command.ts';
+import { EXIT, tellSkipped, toInputs, withEngine } from './command.ts';
 import { print } from './terminal.ts';
 
 function parseSeed(text: string): number {
@@ -19,7 +19,13 @@ export function addTrain(program: Command): void {
     .option('--seed <number>', 'default: 1', parseSeed)
     .action((paths: string[], { output, seed }: { output: string; seed?: number }, command: Command) =>
       withEngine(command, async (engine) => {
-        const { cases, fileBytes } = await engine.call('train.severity', { inputs: toInputs(paths), output, seed });
+        const { cases, skipped, fileBytes } = await engine.call('train.severity', {
+          inputs: toInputs(paths),
+          output,
+          seed,
+        });
+        tellSkipped(skipped);
+        if (skipped.length > 0) process.exitCode = EXIT.someRowsFailed;
         print(`Trained on ${formatCount(cases)} rated cases: ${output}, ${formatBytes(fileBytes)}`);
       }),
     );

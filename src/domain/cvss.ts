@@ -42,6 +42,9 @@ export function cvssVersionOf(cvssVector: string): CvssVersion {
   return /\bVC:/i.test(cvssVector) ? '4.0' : '3.1';
 }
 
+/** Precedent rates in version 3. The others score the same flaw differently; a rating that names none is taken as 3. */
+export const isOurScale = (version: CvssVersion | undefined): boolean => !version || version.startsWith('3');
+
 /** Version 2 has no Critical band, and its Low starts at 0. */
 export function severityOfCvss(score: number, version: CvssVersion): Severity {
   return severityOfScore(version === '2.0' ? Math.min(Math.max(score, 0.1), 8.9) : score);

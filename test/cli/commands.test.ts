@@ -69,6 +69,41 @@ test('a line on standard input is answered before the next is sent', async () =>
   expect(await once(child, 'exit')).toEqual([141, null]);
 });
 
+test('published and stated ratings come ahead of ours, and one that contradicts ours asks for review', async () => {
+  const cvssVector = 'CVSS:3.0/AV:N/AC:L/PR:N/UI:N/S:U/C:N/I:N/A:L';
+  const input = scratchFile([
+    { ...critical, description: `${critical.description} CVSS v3.1 score 2.5.`, cvssVector, source: 'vendor' },
+  ]);
+  const assess = ['assess', input, ...NEIGHBOURS, '--format'];
+  const workspace = await withHistory();
+  expect((await runCli(workspace, [...assess, 'jsonl'])).lines).toMatchObject([
+    {
+      publishedRating: { severity: 'MEDIUM', version: '3.0', source: 'vendor' },
+      stated: { severity: 'LOW' },
+      severity: 'CRITICAL',
+      needsReview: true,
+    },
+  ]);
+  expect((await runCli(workspace, [...assess, 'table'])).stdout).toMatch(
+    /Medium +5.3 .*published, vendor, CVSS 3.0.*\n +Low +2.5 .*stated.*\n +Critical/,
+  );
+});
+
+test('training keeps its input, reports bad rows, and refuses a single band', async () => {
+  const train = (input, output) => runCli(scratchFolder(), ['train', 'severity', input, '--output', output]);
+  const input = scratchFile([...makeCases(120), { id: 'empty' }]);
+  expect(await train(input, input)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('would be overwritten'),
+  });
+  expect(await train(input, `${input}.bin`)).toMatchObject({
+    status: 3,
+    stderr: expect.stringContaining('Skipped row 121'),
+  });
+  const oneBand = scratchFile(makeCases(120).map((record) => ({ ...record, severity: 'LOW' })));
+  expect((await train(oneBand, `${oneBand}.bin`)).stderr).toContain('at least two bands');
+});
+
 test('a table shows terminal escapes as text', async () => {
   const input = scratchFile([{ ...critical, id: 'a\u001b[2Jb' }]);
   const { stdout } = await runCli(await withHistory(), ['assess', input, ...NEIGHBOURS, '--format', 'table']);

@@ -32,6 +32,14 @@ test.each([
   [`CVSS 3.0 Base Score 9.8 (all impacts). CVSS Vector: (CVSS:3.0/${WORST}).`, { version: '3.0', cvssScore: 9.8 }],
   ['It has a CVSS v3.1 base score of 7.5.', { version: '3.1', cvssScore: 7.5, severity: 'high' }],
   ['CVSS v2 score: 10.0, and CVSS v3 score: 8.8', { version: undefined, cvssScore: 8.8 }],
+  ['CVSS score 3.1: 9.8', { version: '3.1', cvssScore: 9.8 }],
+  ['CVSS Score v3.1 9.8', { version: '3.1', cvssScore: 9.8 }],
+  ['CVSS score 3.1.', { version: undefined, cvssScore: 3.1 }],
+  ['CVSS score: 9.3 (v2)', { version: '2.0', severity: 'high' }],
+  ['CVSS 3.1 score: 7,5', { version: '3.1', cvssScore: 7.5 }],
+  ['Rated CVSS: 9.8.', { cvssScore: 9.8 }],
+  ['(AV:N/AC:L/Au:N/C:C/I:C/A:C), and CVSS v3.1 base score 7.5', { version: '3.1', cvssScore: 7.5 }],
+  ['CVSS score 10.0 (AV:N/AC:L/Au:N/C:C/I:C/A:C)', { version: '2.0', severity: 'high' }],
   ['CVSSv2 base score 9.3', { version: '2.0', severity: 'high' }],
 ])('finds the rating stated in "%s"', (description, expected) => {
   expect(statedRating(description)).toMatchObject(expected);
@@ -39,6 +47,7 @@ test.each([
 
 test.each([
   'Not yet scored under CVSS 3.1.',
+  'See CVSS:3.1 and CVSS:3.1/AV:N.',
   'Version 7.5 has a high score.',
   'CVSS score 9.8 for one flaw, CVSS score 5.3 for the other.',
 ])('finds no rating in "%s"', (description) => {

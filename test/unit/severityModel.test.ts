@@ -20,6 +20,11 @@ describe('training', () => {
     expect(answers).toEqual(fresh.map(({ severity }) => severity.toLowerCase()));
   });
 
+  test('knows a training function with a comment added', () => {
+    expect(rateCase(model, { code: `/* Copied. */ ${cases[0].code} // end` }).isOutOfFold).toBe(true);
+    expect(rateCase(model, { code: makeCases(1, 2)[0].code }).isOutOfFold).toBe(false);
+  });
+
   test('gives the same bytes for the same seed only, and they read back', () => {
     const bytes = Buffer.from(encodeModel(model));
     expect(bytes.equals(encodeModel(fitModel(cases.map(toRated), 1)))).toBe(true);
@@ -41,6 +46,7 @@ describe('training', () => {
     const noisy = fitModel(twice.map(toRated), 1);
     for (const subjectOf of [
       ({ description }) => ({ description }),
+      ({ description }) => ({ description: `CVE-2020-1: ${description.replaceAll('.', '')}!` }),
       ({ cve, description }) => ({ cve, description: `${description} Reworded.` }),
     ]) {
       const rated = twice.map((record) => rateCase(noisy, subjectOf(record)));
@@ -92,6 +98,8 @@ describe('the shipped model', () => {
     { description: 'Ein Pufferüberlauf ermöglicht es entfernten Angreifern, beliebigen Code auszuführen.' },
     { description: '远程攻击者可以利用缓冲区溢出执行任意代码' },
     { description: 'Add a dark mode to the settings page so that users can change the theme of the application.' },
+    { description: 'We checked the page for cross-site scripting (XSS) and found none.' },
+    { description: 'This is not a vulnerability. No attacker can execute arbitrary code.' },
     { code: 'hello' },
     {},
   ])('is unsure of %j', (subject) => {

@@ -1,12 +1,13 @@
 import { setImmediate as yieldToCalls } from 'node:timers/promises';
-import type { Answer, AssessOptions, EngineEvent } from '../../api/index.ts';
+import type { AssessOptions, EngineEvent } from '../../api/index.ts';
 import { kindOf, messageOf } from '../../domain/errors.ts';
-import { findDataset, readRows, withInputFiles, type InputRow, type Uploads } from '../datasets/index.ts';
+import { findDataset, readRows, withInputFiles, type Uploads } from '../datasets/index.ts';
 import type { Handlers } from '../platform/index.ts';
 import { currentCase, queueKeys, suggestingMethod } from '../triage/index.ts';
+import { answerRow } from './answerRow.ts';
 import { methods } from './methods/index.ts';
 import { explainRating } from './rationale.ts';
-import { startRun, type Run, type RunDependencies } from './run.ts';
+import { startRun, type RunDependencies } from './run.ts';
 import { storeAnswers, storedAssessment, type CaseAnswer } from './storedAnswers.ts';
 
 interface Dependencies extends RunDependencies {
@@ -15,16 +16,6 @@ interface Dependencies extends RunDependencies {
 }
 
 const STORE_EVERY_MS = 500;
-
-async function answerRow(run: Run, row: InputRow, signal: AbortSignal): Promise<Answer> {
-  if ('record' in row) return run.answer(row.record.subject, signal);
-  const place = `${row.file ? `${row.file}, row` : 'Row'} ${row.row}`;
-  if (!row.subject) return { id: row.id ?? `row-${row.row}`, error: `${place}: ${row.problem}` };
-  const answer = await run.answer(row.subject, signal);
-  if ('assessment' in answer)
-    answer.assessment.notices.push(`Rated without a field that cannot be read: ${row.problem}`);
-  return answer;
-}
 
 type Calls = 'methods.list' | `assess.${'case' | 'queue' | 'inputs' | 'rationale'}`;
 

@@ -1,5 +1,6 @@
 import type { Answer, Assessment, AssessOptions } from '../../api/index.ts';
 import type { Subject } from '../../domain/case.ts';
+import { isOurScale } from '../../domain/cvss.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { statedRating } from '../../domain/statedRating.ts';
 import type { Models } from '../models/index.ts';
@@ -56,7 +57,9 @@ export async function startRun(
     const search = await Search.start(retriever, subject, { sameLanguage, otherCve }, caseSignal);
     const answer = await rate(subject, search, caseSignal);
     const notices = answer.notices.concat(isComplete ? [] : STILL_INDEXING);
-    return { method: method.name, ...answer, stated: statedRating(subject.description ?? ''), notices };
+    const stated = statedRating(subject.description ?? '');
+    const isContradicted = !!stated && isOurScale(stated.version) && stated.severity !== answer.severity;
+    return { method: method.name, ...answer, needsReview: answer.needsReview || isContradicted, stated, notices };
   }
 
   return {

@@ -1,5 +1,5 @@
 import type { ImportSummary } from '../../api/index.ts';
-import { cvssVersionOf } from '../../domain/cvss.ts';
+import { cvssVersionOf, isOurScale } from '../../domain/cvss.ts';
 import { inputError, PrecedentError } from '../../domain/errors.ts';
 import type { JobContext } from '../jobs/index.ts';
 import type { Workspace } from '../workspace/index.ts';
@@ -45,7 +45,7 @@ async function writeRows({ db }: Workspace, pending: PendingImport, rows: Rows):
   const seen = new Map<string, { row: number; file?: string; recordHash: string }>();
   let batch: HashedRecord[] = [];
   let characters = 0;
-  let version2Count = 0;
+  let otherScaleCount = 0;
   const flush = (): void => {
     db.write(() => batch.forEach((record) => summary[writeCase(db, pending, record)]++));
     [batch, characters] = [[], 0];
@@ -65,7 +65,7 @@ async function writeRows({ db }: Workspace, pending: PendingImport, rows: Rows):
       summary.skipped.push({ row, reason: `The id ${subject.id} belongs to another case, on ${place}.`, file });
     } else {
       seen.set(subject.id, { row, file, recordHash });
-      if (rating?.cvssVector && cvssVersionOf(rating.cvssVector) === '2.0') version2Count++;
+      if (rating?.cvssVector && !isOurScale(cvssVersionOf(rating.cvssVector))) otherScaleCount++;
       batch.push(record);
       characters += record.characters;
     }
@@ -80,9 +80,9 @@ async function writeRows({ db }: Workspace, pending: PendingImport, rows: Rows):
     const [first] = summary.skipped;
     throw inputError(`${pending.source} holds no case.${first ? ` Row ${first.row}: ${first.reason}` : ''}`);
   }
-  if (version2Count > 0) {
+  if (otherScaleCount > 0) {
     summary.notices.push(
-      `Ratings in CVSS v2 (${version2Count}) are kept but are not precedents: its bands differ from v3's.`,
+      `Ratings in CVSS v2 or v4 (${otherScaleCount}) are kept but are not precedents: those versions score differently from v3.`,
     );
   }
   return summary;

@@ -1,8 +1,9 @@
 import { constants } from 'node:fs';
 import { access, rename, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import type { ImportSummary } from '../../api/index.ts';
 import type { CaseRecord } from '../../domain/case.ts';
-import { cvssVersionOf } from '../../domain/cvss.ts';
+import { cvssVersionOf, isOurScale } from '../../domain/cvss.ts';
 import { inputError } from '../../domain/errors.ts';
 import { defineTask, type Compute } from '../compute/index.ts';
 import { readRows, withInputFiles, type Uploads } from '../datasets/index.ts';
@@ -19,22 +20,31 @@ export const trainSeverityTask = defineTask(
   ({ cases, seed }: { cases: RatedCase[]; seed: number }, report) => encodeModel(fitModel(cases, seed, report)),
 );
 
-/** The bands of CVSS v2 mean something else, and None is never answered. */
+/** Other versions of CVSS score differently, and None is never answered. */
 function toRatedCase({ subject, rating, extra }: CaseRecord): RatedCase | undefined {
-  if (!rating || rating.severity === 'none' || cvssVersionOf(rating.cvssVector ?? '') === '2.0') return undefined;
+  if (!rating || rating.severity === 'none' || !isOurScale(cvssVersionOf(rating.cvssVector ?? ''))) return undefined;
   return { subject, rating, isOtherRater: typeof extra.source === 'string' && /\b(cna|adp)\b/i.test(extra.source) };
 }
 
 function checkEnough(cases: readonly RatedCase[]): void {
-  const count = new Set(cases.flatMap(({ subject }) => subject.description ?? [])).size;
+  const described = cases.filter(({ subject }) => subject.description);
+  const oneEachCve = new Map(described.map(({ subject }) => [subject.cve ?? subject.description, subject.description]));
+  const count = new Set(oneEachCve.values()).size;
   if (count < MIN_EXAMPLES) {
-    throw inputError(`Training needs ${MIN_EXAMPLES} rated cases with different descriptions, and found ${count}.`);
+    throw inputError(
+      `Training needs ${MIN_EXAMPLES} rated cases with different descriptions and CVEs, and found ${count}.`,
+    );
   }
+  if (new Set(described.map(({ rating }) => rating.severity)).size < 2)
+    throw inputError('Training needs cases of at least two bands.');
 }
 
-async function checkWritable(path: string): Promise<void> {
-  if ((await stat(path).catch(() => undefined))?.isDirectory())
-    throw inputError(`${path} is a folder. Name a file to write.`);
+async function checkWritable(path: string, inputPaths: readonly string[]): Promise<void> {
+  const [found, ...inputs] = await Promise.all([path, ...inputPaths].map((file) => stat(file).catch(() => undefined)));
+  if (found?.isDirectory()) throw inputError(`${path} is a folder. Name a file to write.`);
+  if (found && inputs.some((input) => input?.ino === found.ino && input.dev === found.dev)) {
+    throw inputError(`${path} is one of the inputs, and would be overwritten. Name another file to write.`);
+  }
   await access(dirname(path), constants.W_OK).catch(() => {
     throw inputError(`${path} cannot be written: its folder is missing or read-only.`);
   });
@@ -55,19 +65,24 @@ export function severityHandlers({
         jobs.run(
           { kind: 'train', title: 'Training a severity model', signal: callSignal },
           async ({ signal, progress }) => {
-            await checkWritable(output);
+            await checkWritable(
+              output,
+              files.flatMap(({ path }) => path ?? []),
+            );
+            const skipped: ImportSummary['skipped'] = [];
             const cases: RatedCase[] = [];
             const onBytes = (done: number, total?: number): void => progress('Reading', done, total, 'bytes');
             for await (const row of readRows(files, { signal, onBytes })) {
               const rated = 'record' in row ? toRatedCase(row.record) : undefined;
               if (rated) cases.push(rated);
+              if ('problem' in row) skipped.push({ row: row.row, reason: row.problem, file: row.file });
             }
             checkEnough(cases);
             const bytes = await compute.run(trainSeverityTask, { cases, seed }, { signal, onProgress: progress });
             // Renamed into place, so that a failed write leaves the model that was there.
             await writeFile(`${output}.partial`, bytes);
             await rename(`${output}.partial`, output);
-            return { cases: cases.length, fileBytes: bytes.length };
+            return { cases: cases.length, skipped, fileBytes: bytes.length };
           },
         ),
       ),

@@ -5,12 +5,23 @@ export type Identity = Pick<Subject, 'cve' | 'description' | 'code'>;
 
 const FOLD_BITS = 3;
 
-/** What makes two cases the same one, surest first. Spacing and a description's letter case do not count. */
+const COMMENT = /\/\*[^]*?(?:\*\/|$)|\/\/.*/g;
+const LEADING_CVE = /^\W*CVE-\d{4}-\d+/i;
+
+/**
+ * What makes two cases the same one, surest first. Datasets copy a description with other punctuation and letter case,
+ * and code with other spacing and without its comments.
+ */
 export function identityKeys({ cve, description, code }: Identity): string[] {
   const keys = {
     cve: cve?.trim().toUpperCase(),
-    description: description?.replace(/\s+/g, '').toLowerCase(),
+    description: description
+      ?.replace(LEADING_CVE, '')
+      .replace(/[^\p{L}\p{N}]+/gu, '')
+      .toLowerCase(),
+    // Code that was flattened to one line has lost the ends of its comments, so this is not covered by the next.
     code: code?.replace(/\s+/g, ''),
+    uncommented: code?.replace(COMMENT, '').replace(/\s+/g, ''),
   };
   return Object.entries(keys).flatMap(([kind, key]) => (key ? [`${kind}:${key}`] : []));
 }

@@ -34,5 +34,5 @@ export const CURRENT_CASES = `(
 /** The states in which a case waits for a person. */
 export const OPEN_STATES = `('open', 'stale', 'conflict')`;
 
-/** Whether a case's rating says anything of a band: not None, not in CVSS v2, and not for code published as sound. */
-export const RATING_COUNTS = `severity != 'none' AND cvss_version IS NOT '2.0' AND (state = 'decided' OR is_vulnerable IS NOT 0)`;
+/** Whether a case's rating says anything of a band: not None, in CVSS v3, and not for code published as sound. */
+export const RATING_COUNTS = `severity != 'none' AND coalesce(cvss_version, '3') GLOB '3*' AND (state = 'decided' OR is_vulnerable IS NOT 0)`;
