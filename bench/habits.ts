@@ -6,14 +6,17 @@ import { mean, report } from './measure.ts';
 import { oneRowEachCve, writeRows, type Row } from './data.ts';
 
 const CLASSES = ['CWE-476', 'CWE-125', 'CWE-416', 'CWE-190', 'CWE-787', 'CWE-79'];
+const MOVES = [1, 2, -2];
 const VERDICTS = 30;
 const PROBES = 60;
+/** A class that has fewer with room for a move is not tried with it. */
+const MIN_PROBES = 15;
 
 const bandOf = ({ severity }: Row): number => BANDS.indexOf(severity.toLowerCase() as Band);
 const bare = ({ id, description }: Row) => ({ id, description });
 
 /**
- * Gives 30 verdicts on one weakness class, a band above NVD's and with no vector, and rates other advisories before and
+ * Gives 30 verdicts on one weakness class, some bands from NVD's and with no vector, and rates other advisories before and
  * after. No case states its CWE. The control gives the same verdicts at NVD's own band.
  */
 export async function benchHabits(title: string, workspace: string, scratch: string): Promise<void> {
@@ -37,14 +40,14 @@ export async function benchHabits(title: string, workspace: string, scratch: str
     await engine.call('assess.inputs', { inputs: [{ path: probesPath }], options: {}, ticket: 'bench' });
     return answered.splice(0);
   }
-  async function rateAfterVerdicts(rows: Row[], raise: number): Promise<number[]> {
+  async function rateAfterVerdicts(rows: Row[], move: number): Promise<number[]> {
     const dataset = 'verdicts';
     await engine.call('datasets.import', { inputs: [{ path: writeRows(scratch, dataset, rows.map(bare)) }], dataset });
     const keys = await engine.call('queue.keys', { dataset, show: 'all', order: 'added' });
     for (const [at, key] of keys.entries()) {
       await engine.call('verdicts.give', {
         key,
-        verdict: { kind: 'rating', severity: BANDS[bandOf(rows[at]!) + raise]! },
+        verdict: { kind: 'rating', severity: BANDS[bandOf(rows[at]!) + move]! },
         note: '',
       });
     }
@@ -56,18 +59,21 @@ export async function benchHabits(title: string, workspace: string, scratch: str
   try {
     const before = await rateProbes();
     for (const [at, cwe] of CLASSES.entries()) {
-      const judged = ofClass[at]!.slice(PROBES)
-        .filter((row) => bandOf(row) < BANDS.length - 1)
-        .slice(0, VERDICTS);
-      const [after, control] = [await rateAfterVerdicts(judged, 1), await rateAfterVerdicts(judged, 0)];
       const all = [...probes.keys()];
-      const canRise = all.filter((probe) => probes[probe]!.cwe![0] === cwe && before[probe]! < BANDS.length - 1);
       const others = all.filter((probe) => probes[probe]!.cwe![0] !== cwe);
-      report(`${cwe} moved up, ${title}`, {
-        followPercent: 100 * mean(canRise.map((probe) => Number(after[probe]! > before[probe]!))),
-        othersStayPercent: 100 * mean(others.map((probe) => Number(after[probe] === before[probe]))),
-        controlStayPercent: 100 * mean(all.map((probe) => Number(control[probe] === before[probe]))),
-      });
+      for (const move of MOVES) {
+        const judged = ofClass[at]!.slice(PROBES)
+          .filter((row) => BANDS[bandOf(row) + move])
+          .slice(0, VERDICTS);
+        const canMove = all.filter((probe) => probes[probe]!.cwe![0] === cwe && BANDS[before[probe]! + move]);
+        if (judged.length < VERDICTS || canMove.length < MIN_PROBES) continue;
+        const [after, control] = [await rateAfterVerdicts(judged, move), await rateAfterVerdicts(judged, 0)];
+        report(`${cwe} moved by ${move}, ${title}`, {
+          followPercent: 100 * mean(canMove.map((probe) => Number((after[probe]! - before[probe]!) / move >= 1))),
+          othersStayPercent: 100 * mean(others.map((probe) => Number(after[probe] === before[probe]))),
+          controlStayPercent: 100 * mean(all.map((probe) => Number(control[probe] === before[probe]))),
+        });
+      }
     }
   } finally {
     await engine.close();

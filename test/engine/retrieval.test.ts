@@ -84,6 +84,24 @@ test('a case is never its own precedent, and its copy is marked as one', async (
   expect(copy.precedents[0].similarity).toBeCloseTo(1);
 });
 
+test.each(['auto', 'neighbours'])("%s hides a published row's CVE in its own dataset from it", async (method) => {
+  const { importFile, assess, rows, rate, call } = await openEngine();
+  const [own, unrelated] = makeCases(2);
+  const sibling = (id) => ({ ...own, id, code: `void ${id}() {}` });
+  await importFile([own, sibling('published'), sibling('judged'), unrelated], 'past');
+  const [{ key }, , judged] = await rows('past');
+  const idsOf = ({ precedents }) => precedents.flatMap((lead) => [lead, ...lead.folded].map(({ id }) => id)).sort();
+  const cited = async () => [
+    idsOf((await assess([unrated(own)], { method }))[0]),
+    idsOf(await call('assess.case', { key, options: { method } })),
+  ];
+  expect(await cited()).toEqual([[unrelated.id], [unrelated.id]]);
+  expect(idsOf((await assess([sibling('fresh')], { method }))[0])).toHaveLength(4);
+  await importFile([sibling('elsewhere')], 'other');
+  await rate(judged.key, 'low');
+  expect(await cited()).toEqual([0, 1].map(() => [unrelated.id, 'elsewhere', 'judged']));
+});
+
 test('a verdict counts when its file is scanned again, but not for its own case', async () => {
   const { importFile, rows, rate, call } = await openEngine();
   await importFile(makeCases(4), 'past');

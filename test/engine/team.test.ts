@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseCvss } from '../../src/domain/cvss.ts';
+import { BANDS } from '../../src/domain/severity.ts';
 import { makeCases, seededRandom, unrated } from '../support/cases.ts';
 import { openEngine, runCli, scratchFile, scratchFolder } from '../support/workbench.ts';
 
@@ -45,7 +46,11 @@ const ofEveryClass = (count, seed) => Object.keys(CLASSES).flatMap((name, at) =>
 const PROBES = ofEveryClass(12, 100);
 const BEFORE = PROBES.map(({ severity }) => severity);
 const AFTER = PROBES.map(({ id, severity }) => (id.startsWith('nullPointer') ? 'high' : severity));
-const MOVED = casesOf('nullPointer', 30, 1).map((record) => ({ ...record, severity: 'high' }));
+
+const ratedAs = (severity, records) => records.map((record) => ({ ...record, severity }));
+const MOVED = ratedAs('high', casesOf('nullPointer', 30, 1));
+const lower = (band) => BANDS[BANDS.indexOf(band) - 1];
+const fitCount = ({ events }) => events.filter(({ job }) => job?.kind === 'train' && job.state === 'done').length;
 
 const bandsOfProbes = async ({ assess }) => (await assess(PROBES.map(unrated), AUTO)).map(({ severity }) => severity);
 
@@ -84,6 +89,132 @@ test('verdicts outrank a large history that rates the class otherwise', async ()
   expect(await bandsOfProbes(opened)).toEqual(AFTER);
   await giveVerdicts(opened, casesOf('nullPointer', 30, 1));
   expect(await bandsOfProbes(opened)).toEqual(BEFORE);
+});
+
+test.each([30, 300])('%i verdicts that move one class two bands leave the others alone', async (count) => {
+  const opened = await openEngine();
+  await giveVerdicts(opened, ratedAs('critical', casesOf('scripting', count, 1)));
+  expect(await bandsOfProbes(opened)).toEqual(
+    PROBES.map(({ id, severity }) => (id.startsWith('scripting') ? 'critical' : severity)),
+  );
+});
+
+test('verdicts that give one band to a class of mixed ratings leave the others alone', async () => {
+  const opened = await openEngine();
+  const harms = [
+    'remote attackers to execute arbitrary code',
+    'local users to gain privileges',
+    'a crash via a crafted file',
+  ];
+  const records = Array.from({ length: 300 }, (_, i) => ({
+    id: `${i}`,
+    description: `An out-of-bounds write in app${i} allows ${harms[i % harms.length]}.`,
+  }));
+  await giveVerdicts(opened, ratedAs('medium', records));
+  expect(await bandsOfProbes(opened)).toEqual(BEFORE);
+});
+
+test('a team that rates many classes a band lower is followed in a class that it has not rated', async () => {
+  const opened = await openEngine();
+  const flaws = [
+    'a SQL injection',
+    'a heap buffer overflow',
+    'a directory traversal',
+    'a CSRF',
+    'an infinite loop',
+    'a command injection',
+    'an XML external entity',
+    'an unsafe deserialization',
+    'an SSRF',
+    'a hard-coded password',
+    'an open redirect',
+    'an integer overflow',
+  ];
+  const records = flaws.flatMap((flaw, kind) =>
+    Array.from({ length: 6 }, (_, i) => ({
+      id: `${kind}-${i}`,
+      description: `Remote attackers can exploit ${flaw} in app${i}.`,
+    })),
+  );
+  const answers = await opened.assess(records, AUTO);
+  await giveVerdicts(
+    opened,
+    records.map((record, at) => ({ ...record, severity: lower(answers[at].severity) })),
+  );
+  expect(await bandsOfProbes(opened)).toEqual(BEFORE.map(lower));
+});
+
+test.each([166, 170])("a team's file of %i cases of each class corrects a larger dataset", async (count) => {
+  const opened = await openEngine();
+  await opened.importFile(
+    ofEveryClass(count, 20).map((record) => ({ ...record, severity: lower(record.severity) })),
+    'ours',
+  );
+  await opened.importFile(ofEveryClass(500, 10), 'history');
+  expect(await bandsOfProbes(opened)).toEqual(BEFORE.map(lower));
+});
+
+test('a large dataset is fitted again when the one below it changes', async () => {
+  const opened = await openEngine();
+  const lowered = (records) => records.map((record) => ({ ...record, severity: lower(record.severity) }));
+  await opened.importFile(lowered(ofEveryClass(170, 20)), 'ours');
+  await opened.importFile(ofEveryClass(200, 10), 'history');
+  await opened.call('index.update');
+  await opened.importFile(lowered(ofEveryClass(200, 10)), 'history');
+  expect(await bandsOfProbes(opened)).toEqual(BEFORE.map(lower));
+  expect(fitCount(opened)).toBe(4);
+});
+
+test('ratings of one CVE share a vote, verdicts before published ones, and the answer says so', async () => {
+  const opened = await openEngine();
+  const record = { ...PROBES[0], cve: 'CVE-2030-1111' };
+  const functions = (...severities) =>
+    severities.map((severity, i) => ({ ...record, id: `f${i}`, code: `void f${i}() {}`, severity }));
+  const answer = async () => (await opened.assess([unrated(record)], AUTO))[0];
+  await opened.importFile(functions('high', 'high'), 'history');
+  expect((await answer()).notices).toContainEqual(expect.stringMatching(/same CVE.* High, which decides/));
+
+  const keys = await giveVerdicts(opened, functions('low', 'low', 'low', 'low', 'low', 'critical'));
+  expect(await answer()).toMatchObject({
+    severity: 'low',
+    needsReview: false,
+    notices: expect.arrayContaining([expect.stringMatching(/Low and Critical.*disagree/)]),
+  });
+  for (const key of keys.slice(0, 2)) await opened.rate(key, 'critical');
+  expect((await answer()).needsReview).toBe(true);
+});
+
+test.each([
+  [1, false],
+  [5, true],
+])("%i verdicts on a scanner's message decide it in other functions: %s", async (count, isFollowed) => {
+  const opened = await openEngine();
+  const description = 'Possible NULL pointer dereference.';
+  const findings = makeCases(20).map(({ id, code, language }) => ({ id, code, language, description }));
+  await giveVerdicts(opened, ratedAs('critical', findings.slice(0, count)));
+  const answers = await opened.assess([...findings.slice(10), { id: 'no code', description }], AUTO);
+  expect(answers.map(({ severity }) => severity === 'critical')).toEqual(answers.map(() => isFollowed));
+});
+
+test.each([
+  [{ kind: 'rating', severity: 'none' }, /rated None/],
+  [{ kind: 'false-positive' }, /false positive/],
+])('after the verdict %o, the same case needs review, and other code does not', async (verdict, why) => {
+  const { importFile, rows, call, assess } = await openEngine();
+  const finding = { ...unrated(casesOf('scripting', 1, 1)[0]), code: 'void f() { echo(name); }' };
+  const withCve = { ...unrated(casesOf('scripting', 1, 2)[0]), cve: 'CVE-2030-1111' };
+  await importFile([finding, withCve], 'queue');
+  const same = [finding, { ...withCve, description: `Reworded. ${withCve.description}` }];
+  const other = { ...finding, id: 'other', code: 'void g() { echo(title); }' };
+  const before = await assess([...same, other], AUTO);
+  expect(before.map(({ needsReview }) => needsReview)).toEqual([false, false, false]);
+  for (const { key } of await rows('queue')) await call('verdicts.give', { key, verdict, note: '' });
+  const flagged = { needsReview: true, notices: [expect.stringMatching(why)] };
+  expect(await assess([...same, other], AUTO)).toEqual([
+    { ...before[0], ...flagged },
+    { ...before[1], ...flagged },
+    before[2],
+  ]);
 });
 
 test('a team that rates one product differently is followed, though no class explains it', async () => {
@@ -131,7 +262,6 @@ test("verdicts on the samples do not touch the user's ratings", async () => {
 });
 
 test('a fit is made once, and is the same again after the cache is deleted', async () => {
-  const fitCount = ({ events }) => events.filter(({ job }) => job?.kind === 'train' && job.state === 'done').length;
   const first = await openEngine();
   await first.importFile(ofEveryClass(200, 10), 'history');
   await first.call('index.update');

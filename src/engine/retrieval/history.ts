@@ -23,11 +23,27 @@ export interface HistoryScope {
 export interface HistoryFilter {
   language?: string;
   notCve?: string;
-  /**
-   * The case being rated, which may itself be in the history: under its key, or as a file's rating with its id and one
-   * of its texts. A verdict on another copy stays, as when a file is scanned again.
-   */
-  self?: { key?: number; id: string; codeHash?: string; descriptionHash?: string };
+  self?: Self;
+}
+
+/**
+ * The case being rated, which may itself be in the history: under its key, or as a file's rating with its id and one
+ * of its texts. A verdict on another copy stays, as when a file is scanned again.
+ */
+export interface Self {
+  key?: number;
+  id: string;
+  codeHash?: string;
+  descriptionHash?: string;
+  /** From `History.publishedAs`. The CVE's other functions in that dataset carry the case's own label. */
+  publishedAs?: string;
+}
+
+/** A decision that a case has no band. */
+export interface Dismissal {
+  id: string;
+  dataset: string;
+  kind: 'none' | 'false-positive';
 }
 
 export function defaultScope({ db }: Workspace): HistoryScope {
@@ -47,14 +63,24 @@ export function namedScope({ db }: Workspace, names: readonly string[]): History
   return { datasetIds: [...new Set(datasets.map(({ id }) => id))].sort((a, b) => a - b), allVerdicts: false };
 }
 
+const IN_SCOPE = `(instr(@datasetIds, ',' || dataset_id || ',')
+  OR (@allVerdicts AND state IN ('decided', 'false-positive') AND NOT is_sample))`;
+
 /** No vote is cast by a false positive, a conflict or a stale verdict. */
 const IS_PRECEDENT = `(state IN ('decided', 'published') OR (is_sample AND state = 'open'))
-  AND ${RATING_COUNTS}
-  AND (instr(@datasetIds, ',' || dataset_id || ',') OR (@allVerdicts AND state = 'decided' AND NOT is_sample))`;
+  AND ${RATING_COUNTS} AND ${IN_SCOPE}`;
+
+const IS_DISMISSAL = `(state = 'false-positive' OR (state IN ('decided', 'published') AND severity = 'none'))
+  AND ${IN_SCOPE}`;
+
+const CVE_IN_DATASET = `'[' || dataset_id || ' ' || cve || ']'`;
 
 const PASSES_FILTER = `(@language IS NULL OR language = @language) AND (@notCve IS NULL OR cve IS NOT @notCve)
   AND key IS NOT @selfKey
-  AND (state != 'decided' AND id = @selfId AND (code_hash = @selfCode OR description_hash = @selfDescription)) IS NOT TRUE`;
+  AND (state NOT IN ('decided', 'false-positive') AND (
+    (id = @selfId AND (code_hash = @selfCode OR description_hash = @selfDescription))
+    OR (@selfPublishedAs IS NOT NULL AND instr(@selfPublishedAs, ${CVE_IN_DATASET}))
+  )) IS NOT TRUE`;
 
 const COLUMNS = `key, id, dataset, title, cve, project, file, severity, cvss_score AS cvssScore, cvss_vector AS cvssVector,
   CASE WHEN state = 'decided' THEN 'verdict' WHEN is_sample THEN 'sample' ELSE 'published' END AS source,
@@ -98,6 +124,7 @@ export class History {
       selfId: self?.id,
       selfCode: self?.codeHash,
       selfDescription: self?.descriptionHash,
+      selfPublishedAs: self?.publishedAs,
     };
   }
 
@@ -114,6 +141,40 @@ export class History {
       filter,
       hashOrCve,
     );
+  }
+
+  /** Names each dataset in which the case is itself a rated row, with its CVE there. */
+  publishedAs(self: Self): string | undefined {
+    // One query for each, so that each uses its index.
+    const sql = [
+      'key = @selfKey',
+      'id = @selfId AND code_hash = @selfCode',
+      'id = @selfId AND description_hash = @selfDescription',
+    ]
+      .map(
+        (isSelf) =>
+          `SELECT ${CVE_IN_DATASET} FROM ${CURRENT_CASES} WHERE ${isSelf} AND +cve IS NOT NULL AND given_label_id IS NOT NULL`,
+      )
+      .join(' UNION ');
+    return this.#db.values<string>(sql, this.#parameters({ self })).join('') || undefined;
+  }
+
+  /** The latest dismissal of a case with exactly the texts of `filter.self`, or of its CVE unless in other code. */
+  dismissalOf(cve: string | undefined, filter: HistoryFilter): Dismissal | undefined {
+    const sql = [
+      'code_hash = @selfCode AND +description_hash IS @selfDescription',
+      '@selfCode IS NULL AND description_hash = @selfDescription AND +code_hash IS NULL',
+      'cve = @cve AND (code_hash = @selfCode) IS NOT FALSE',
+    ]
+      .map(
+        (isSame) => `SELECT id, dataset, iif(state = 'false-positive', state, 'none') AS kind, verdict_seq AS seq
+          FROM ${CURRENT_CASES} WHERE ${isSame} AND ${IS_DISMISSAL} AND ${PASSES_FILTER}`,
+      )
+      .join(' UNION ALL ');
+    return this.#db.get<Dismissal>(`SELECT id, dataset, kind FROM (${sql}) ORDER BY seq DESC LIMIT 1`, {
+      ...this.#parameters(filter),
+      cve,
+    });
   }
 
   get size(): number {

@@ -10,7 +10,7 @@ import {
   type SimilarityParts,
 } from '../../domain/similarity.ts';
 import { hashText } from '../platform/index.ts';
-import type { HistoryFilter, PastCase } from './history.ts';
+import type { Dismissal, HistoryFilter, PastCase } from './history.ts';
 import { featuresOfSubject, groupOf, type Retriever } from './retriever.ts';
 
 export interface SearchOptions {
@@ -48,7 +48,11 @@ export class Search {
   private constructor(retriever: Retriever, subject: Subject, query: Query, { sameLanguage, otherCve }: SearchOptions) {
     const { key, id, code, description, language, cve } = subject;
     const self = { key, id, codeHash: code && hashText(code), descriptionHash: description && hashText(description) };
-    this.#filter = { self, language: sameLanguage ? language : undefined, notCve: otherCve ? cve : undefined };
+    this.#filter = {
+      self: { ...self, publishedAs: retriever.history.publishedAs(self) },
+      language: sameLanguage ? language : undefined,
+      notCve: otherCve ? cve : undefined,
+    };
     this.#retriever = retriever;
     this.#subject = subject;
     this.#query = query;
@@ -123,10 +127,19 @@ export class Search {
     );
   }
 
+  /** The other rated functions of a past case's CVE. */
+  othersOfCve({ key, cve }: PastCase): PastCase[] {
+    return cve ? this.#retriever.history.sharing('cve', cve, this.#filter).filter((other) => other.key !== key) : [];
+  }
+
+  /** A rating of None, or a verdict of false positive, on another copy of the case. */
+  dismissal(): Dismissal | undefined {
+    return this.#retriever.history.dismissalOf(this.#subject.cve, this.#filter);
+  }
+
   /** A match as the user sees it. With `fold`, the other functions of its CVE come under it. */
   toPrecedent({ past, parts, similarity }: Match, { fold }: { fold: boolean }): Precedent {
     const { codeHash, descriptionHash } = this.#filter.self ?? {};
-    const others = fold && past.cve ? this.#retriever.history.sharing('cve', past.cve, this.#filter) : [];
     return {
       ...cite(past),
       similarity,
@@ -134,7 +147,7 @@ export class Search {
       sameCve: past.cve !== undefined && past.cve === this.#subject.cve,
       duplicate:
         (!!codeHash && past.codeHash === codeHash) || (!!descriptionHash && past.descriptionHash === descriptionHash),
-      folded: others.filter(({ key }) => key !== past.key).map(cite),
+      folded: fold ? this.othersOfCve(past).map(cite) : [],
     };
   }
 }

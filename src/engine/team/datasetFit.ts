@@ -8,13 +8,29 @@ import { layerExamples } from './examples.ts';
 import { forgetFits, readFit, writeFits } from './fits.ts';
 import { fitLayerTask, type Layer } from './layer.ts';
 import { rankPrecedents } from './precedents.ts';
-import { publishedRatings, type ImportedDataset, type PastRating } from './ratings.ts';
+import { countPublished, publishedRatings, type ImportedDataset, type PastRating } from './ratings.ts';
 import { bandsOf, type Sketch } from './sketch.ts';
 import type { Sketches } from './sketches.ts';
-import { layerCaseOf, throughStages } from './stages.ts';
+import { layerCaseOf, throughStages, type Stage } from './stages.ts';
 
-/** A large dataset is fitted once. A small one is fitted when it is used, on top of the other datasets in use. */
-export type DatasetFit = { layer: Layer; size: number; trust: number } | { ratings: PastRating[] };
+export interface SizedDataset extends ImportedDataset {
+  size: number;
+  /** Only of a small dataset, which is fitted when it is used. A large one is fitted once. */
+  ratings?: PastRating[];
+}
+
+export interface DatasetFit {
+  layer: Layer;
+  trust: number;
+}
+
+/** A dataset, and what it corrects. */
+export interface Link {
+  dataset: ImportedDataset;
+  /** Of the datasets up to and including this one: a fit holds only on top of those that it was made on. */
+  name: string;
+  below: readonly Stage[];
+}
 
 export interface FitServices {
   workspace: Workspace;
@@ -32,7 +48,7 @@ const TRUSTS = [0.125, 0.25, 0.5, 1, 2, 4, 8];
 /** How much the dataset's precedents should weigh, by rating some of its own cases as if they were new. */
 async function fitTrust(
   { workspace, retriever, sketches }: FitServices,
-  dataset: ImportedDataset,
+  { dataset, below }: Link,
   { layer, ratings, sketched }: { layer: Layer; ratings: PastRating[]; sketched: Sketch[] },
   { signal, progress }: JobContext,
 ): Promise<number> {
@@ -51,44 +67,49 @@ async function fitTrust(
       {},
       signal,
     );
-    const others = (await rankPrecedents({ search, history, sketches }, own.identity, sketch)).filter(
-      ({ isSame }) => !isSame,
-    );
+    const precedents = await rankPrecedents({ search, history, sketches }, own.identity, sketch);
     TRUSTS.forEach((trust, choice) => {
-      const stage = [{ layer, size: ratings.length, trust, holds: () => true }];
-      merits[choice]! += Math.log(
-        throughStages([stage], own, bandsOf(sketch), others)[BANDS.indexOf(rating.severity)]!,
-      );
+      const bands = throughStages([...below, { layer, trust, holds: () => true }], own, bandsOf(sketch), precedents);
+      merits[choice]! += Math.log(bands[BANDS.indexOf(rating.severity)]!);
     });
     await yieldToCalls(undefined, { signal });
   }
   return TRUSTS[merits.indexOf(Math.max(...merits))]!;
 }
 
-async function fitDataset(services: FitServices, dataset: ImportedDataset, job: JobContext): Promise<DatasetFit> {
+async function fitDataset(services: FitServices, link: Link, job: JobContext): Promise<DatasetFit> {
   const { workspace, compute, sketches } = services;
   const { signal, progress } = job;
-  const ratings = publishedRatings(workspace.db, dataset, MAX_RATINGS);
+  const ratings = publishedRatings(workspace.db, link.dataset, MAX_RATINGS);
   const onProgress = (done: number, total: number): void => progress('Rating past cases', done, total);
   const sketched = await sketches.of(services.retriever.history, ratings, { signal, onProgress });
-  if (ratings.length < LARGE_FROM) return { ratings };
   progress('Fitting', 0);
-  const layer = await compute.run(fitLayerTask, layerExamples(ratings, sketched, []), { signal });
-  return { layer, size: ratings.length, trust: await fitTrust(services, dataset, { layer, ratings, sketched }, job) };
+  const layer = await compute.run(fitLayerTask, layerExamples(ratings, sketched, link.below), { signal });
+  return { layer, trust: await fitTrust(services, link, { layer, ratings, sketched }, job) };
 }
 
-const nameOf = ({ id, importSeq }: ImportedDataset): string => `dataset/${id}/${importSeq}`;
+export const chainName = (datasets: readonly ImportedDataset[]): string =>
+  `dataset${datasets.map(({ id, importSeq }) => `/${id}@${importSeq}`).join('')}`;
 
-export const cachedDatasetFit = ({ cache }: Workspace, dataset: ImportedDataset): DatasetFit | undefined =>
-  readFit(cache, nameOf(dataset));
+export function sizedDataset({ db, cache }: Workspace, dataset: ImportedDataset): SizedDataset {
+  const name = `${chainName([dataset])}/size`;
+  let sized = readFit<Pick<SizedDataset, 'size' | 'ratings'>>(cache, name);
+  if (!sized) {
+    const size = countPublished(db, dataset);
+    sized = size < LARGE_FROM ? { size, ratings: publishedRatings(db, dataset, MAX_RATINGS) } : { size };
+    // The import is new, so the fits of its earlier ones, and all on top of those, are stale.
+    forgetFits(cache, `dataset*/${dataset.id}@`);
+    writeFits(cache, [[name, sized]]);
+  }
+  return { ...dataset, ...sized };
+}
+
+export const cachedDatasetFit = ({ cache }: Workspace, { name }: Link): DatasetFit | undefined => readFit(cache, name);
 
 /** Fits a dataset as a job, unless another has done so by the time that its turn comes. */
-export function runDatasetFit(
-  services: FitServices,
-  dataset: ImportedDataset,
-  signal?: AbortSignal,
-): Promise<DatasetFit> {
+export function runDatasetFit(services: FitServices, link: Link, signal?: AbortSignal): Promise<DatasetFit> {
   const { workspace, jobs } = services;
+  const { dataset } = link;
   const spec = {
     kind: 'train',
     title: `Learning from ${dataset.name}`,
@@ -96,11 +117,10 @@ export function runDatasetFit(
     signal,
   } as const;
   return jobs.run(spec, async (job) => {
-    const cached = cachedDatasetFit(workspace, dataset);
+    const cached = cachedDatasetFit(workspace, link);
     if (cached) return cached;
-    const fit = await fitDataset(services, dataset, job);
-    forgetFits(workspace.cache, `dataset/${dataset.id}/`);
-    writeFits(workspace.cache, [[nameOf(dataset), fit]]);
+    const fit = await fitDataset(services, link, job);
+    writeFits(workspace.cache, [[link.name, fit]]);
     return fit;
   });
 }

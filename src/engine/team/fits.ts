@@ -4,7 +4,7 @@ import { shippedModel } from '../severity/index.ts';
 import type { Database } from '../workspace/index.ts';
 
 /** Raise it when anything stored here is computed differently. */
-const VERSION = 2;
+const VERSION = 3;
 
 const prefix = (): string => `team/${VERSION}/${shippedModel().fingerprint}/`;
 
@@ -19,7 +19,7 @@ export function writeFits(cache: Database, fits: readonly (readonly [name: strin
   });
 }
 
-/** Deletes the fits whose names start so, and all that another version or another shipped model left. */
+/** Deletes the fits whose names start with this glob, and all that another version or another shipped model left. */
 export function forgetFits(cache: Database, start: string): void {
   cache.run(
     "DELETE FROM fits WHERE name GLOB ? OR (name GLOB 'team/*' AND name NOT GLOB ?)",

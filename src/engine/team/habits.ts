@@ -1,14 +1,15 @@
 import type { Subject } from '../../domain/case.ts';
+import { BANDS } from '../../domain/severity.ts';
 import type { Sketch } from './sketch.ts';
 
 /** What a habit can be about, each with its strength in a case. */
 export type Traits = [name: string, strength: number][];
 
 /**
- * Where a team rates a band lower or higher than what came before it: for each trait, what it adds to the log-odds of
- * a move down and of a move up. A move keeps the order within a class, which a lean towards one band would not.
+ * Where a team rates lower or higher than what came before it: for each trait, what it adds to the log-odds of each
+ * of `MOVES`. A move keeps the order within a class, which a lean towards one band would not.
  */
-export type Habits = Record<string, [down: number, up: number]>;
+export type Habits = Record<string, number[]>;
 
 export interface HabitExample {
   traits: Traits;
@@ -17,18 +18,23 @@ export interface HabitExample {
   band: number;
 }
 
-const MOVE_LOG_ODDS = -4;
+/** In bands. */
+const MOVES = [-3, -2, -1, 1, 2, 3];
+// Where moves end alike, at Low or at Critical, the shortest is believed.
+const MOVE_LOG_ODDS = MOVES.map((move) => -3 - Math.abs(move));
 const PRIOR_VARIANCE = 20;
 // A smooth L1 penalty, so that one habit explains the ratings in place of several related ones.
 const SPARSITY = 0.7;
 // A habit about everything must show in many classes before it outweighs a habit about one.
-const STRENGTH = { everything: 0.2, project: 0.5 };
+const STRENGTH = { everything: 0.3, project: 0.5 };
 const STEPS = 40;
+
+export const isWeakness = (name: string): boolean => /^CWE-\d+$/.test(name);
 
 export function traitsOf({ weaknesses }: Sketch, { cwe = [], project }: Pick<Subject, 'cwe' | 'project'>): Traits {
   const shares = new Map(Object.entries(weaknesses));
   // The stated weakness adds to the inferred one, which is all that a case without a CWE is matched by.
-  const stated = cwe.filter((name) => /^CWE-\d+$/.test(name));
+  const stated = cwe.filter(isWeakness);
   for (const name of stated) shares.set(name, (shares.get(name) ?? 0) + 1 / stated.length);
   // A vague guess stays short.
   const length = Math.max(0.5, Math.hypot(...shares.values()));
@@ -37,50 +43,53 @@ export function traitsOf({ weaknesses }: Sketch, { cwe = [], project }: Pick<Sub
   return [...traits, ['everything', STRENGTH.everything]];
 }
 
-function moved(bands: Float32Array, by: -1 | 1): Float32Array {
-  const result = new Float32Array(bands.length);
-  bands.forEach((probability, band) => (result[Math.min(bands.length - 1, Math.max(0, band + by))]! += probability));
-  return result;
-}
+const moved = (band: number, move: number): number => Math.min(BANDS.length - 1, Math.max(0, band + move));
 
 export function applyHabits(habits: Habits, traits: Traits, bands: Float32Array): Float32Array {
-  const [down, up] = ([0, 1] as const).map((move) =>
-    Math.exp(traits.reduce((sum, [name, strength]) => sum + strength * (habits[name]?.[move] ?? 0), MOVE_LOG_ODDS)),
-  ) as [number, number];
-  const [lower, higher] = [moved(bands, -1), moved(bands, 1)];
-  return bands.map((same, band) => (same + down * lower[band]! + up * higher[band]!) / (1 + down + up));
+  const logOdds = [...MOVE_LOG_ODDS];
+  for (const [name, strength] of traits) habits[name]?.forEach((weight, move) => (logOdds[move]! += strength * weight));
+  const after = bands.slice();
+  let total = 1;
+  for (let move = 0; move < MOVES.length; move++) {
+    const odds = Math.exp(logOdds[move]!);
+    for (let band = 0; band < bands.length; band++) after[moved(band, MOVES[move]!)]! += odds * bands[band]!;
+    total += odds;
+  }
+  return after.map((share) => share / total);
 }
+
+/** The floor keeps one surprising rating from being taken as proof of a move. */
+const likelihoodOf = ({ bands, band }: HabitExample, move: number): number =>
+  bands.reduce((sum, probability, from) => (moved(from, move) === band ? sum + probability : sum), 0.02);
 
 /** The likeliest habits under their prior, by Rprop. */
 export function fitHabits(examples: readonly HabitExample[]): Habits {
-  const columns = new Map<string, number>();
-  const columnOf = (name: string) => columns.get(name) ?? (columns.set(name, 2 * columns.size), 2 * columns.size - 2);
-  const rows = examples.map(({ traits, bands, band }) => ({
-    at: traits.map(([name]) => columnOf(name)),
-    strengths: traits.map(([, strength]) => strength),
-    // The floor keeps one surprising rating from being taken as proof of a move.
-    ifSame: bands[band]! + 0.02,
-    ifDown: moved(bands, -1)[band]! + 0.02,
-    ifUp: moved(bands, 1)[band]! + 0.02,
+  const names = [...new Set(examples.flatMap(({ traits }) => traits.map(([name]) => name)))];
+  const columns = new Map(names.map((name, at) => [name, at * MOVES.length]));
+  const rows = examples.map((example) => ({
+    at: example.traits.map(([name]) => columns.get(name)!),
+    strengths: example.traits.map(([, strength]) => strength),
+    ifSame: likelihoodOf(example, 0),
+    ifMoved: MOVES.map((move) => likelihoodOf(example, move)),
   }));
-  const weights = new Float64Array(2 * columns.size);
+  const weights = new Float64Array(MOVES.length * columns.size);
   const sizes = weights.map(() => 0.3);
+  const odds = new Float64Array(MOVES.length);
   let previous = weights.slice();
   for (let step = 0; step < STEPS; step++) {
     const slopes = weights.map((weight) => -weight / PRIOR_VARIANCE - SPARSITY * Math.tanh(5 * weight));
-    for (const { at, strengths, ifSame, ifDown, ifUp } of rows) {
-      let down = MOVE_LOG_ODDS;
-      let up = MOVE_LOG_ODDS;
-      for (let i = 0; i < at.length; i++) {
-        down += strengths[i]! * weights[at[i]!]!;
-        up += strengths[i]! * weights[at[i]! + 1]!;
+    for (const { at, strengths, ifSame, ifMoved } of rows) {
+      let total = 1;
+      let explained = ifSame;
+      for (let move = 0; move < MOVES.length; move++) {
+        let logOdds = MOVE_LOG_ODDS[move]!;
+        for (let i = 0; i < at.length; i++) logOdds += strengths[i]! * weights[at[i]! + move]!;
+        total += odds[move] = Math.exp(logOdds);
+        explained += odds[move]! * ifMoved[move]!;
       }
-      down = Math.exp(down);
-      up = Math.exp(up);
-      const explained = ifSame + down * ifDown + up * ifUp;
-      for (let i = 0; i < at.length; i++) {
-        slopes[at[i]!]! += strengths[i]! * down * (ifDown / explained - 1 / (1 + down + up));
-        slopes[at[i]! + 1]! += strengths[i]! * up * (ifUp / explained - 1 / (1 + down + up));
+      for (let move = 0; move < MOVES.length; move++) {
+        const slope = odds[move]! * (ifMoved[move]! / explained - 1 / total);
+        for (let i = 0; i < at.length; i++) slopes[at[i]! + move]! += strengths[i]! * slope;
       }
     }
     slopes.forEach((slope, at) => {
@@ -89,5 +98,5 @@ export function fitHabits(examples: readonly HabitExample[]): Habits {
     });
     previous = slopes;
   }
-  return Object.fromEntries([...columns].map(([name, at]) => [name, [weights[at]!, weights[at + 1]!]]));
+  return Object.fromEntries([...columns].map(([name, at]) => [name, [...weights.subarray(at, at + MOVES.length)]]));
 }

@@ -20,6 +20,7 @@ import {
 } from '../learn/index.ts';
 import { identityKeys, listSeen, seenFold, type Identity } from '../severity/index.ts';
 import { applyHabits, fitHabits, type Habits, type Traits } from './habits.ts';
+import { reachOf, reachTo, type Reach } from './reach.ts';
 
 /** A case as a layer reads it. */
 export interface LayerCase {
@@ -47,6 +48,7 @@ interface Member extends Models {
 /** How one source of ratings, a dataset or the verdicts, departs from the layers below it. */
 export interface Layer {
   vocabulary: Vocabulary;
+  reach: Reach;
   whole: Member;
   /** One without each fold, for the layer's own cases. */
   members: Member[];
@@ -74,8 +76,12 @@ export function applyLayer(
 ): Float32Array {
   const heldOutFold = seenFold(layer.seen, ratedCase);
   const member = heldOutFold === undefined ? layer.whole : layer.members[heldOutFold]!;
+  const opinions = opinionsOf(member, traits, encodeTerms(layer.vocabulary, words), bands);
+  // The pool's weights are the same for every class, so beyond the source's reach the habits answer alone.
+  const reach = reachTo(layer.reach, traits);
+  const byHabits = opinions.byOutcome[0]!;
   return softmax(
-    stackLogits(OUTCOMES, member.stack, opinionsOf(member, traits, encodeTerms(layer.vocabulary, words), bands)),
+    stackLogits(OUTCOMES, member.stack, opinions).map((logit, band) => reach * logit + (1 - reach) * byHabits[band]!),
   );
 }
 
@@ -121,7 +127,13 @@ export function fitLayer(examples: readonly LayerExample[]): Layer {
     const own = outOfFold.filter(({ fold }) => fold !== heldOutFold);
     return { ...models, stack: fitStack(OUTCOMES, { byOutcome: 3, byPart: 0 }, own, { epochs: 4, random }) };
   }
-  return { vocabulary, whole: pooled(fitModels(read)), members: withoutFold.map(pooled), seen: listSeen(read) };
+  return {
+    vocabulary,
+    reach: reachOf(examples),
+    whole: pooled(fitModels(read)),
+    members: withoutFold.map(pooled),
+    seen: listSeen(read),
+  };
 }
 
 export const fitLayerTask = defineTask('fit-layer', fitLayer);

@@ -3,22 +3,22 @@ import { hashText } from '../platform/index.ts';
 import type { History, Match, Search } from '../retrieval/index.ts';
 import type { Identity } from '../severity/index.ts';
 import { relevanceOf } from './relevance.ts';
+import { isSameCase } from './sameCase.ts';
 import type { Sketch } from './sketch.ts';
 import type { Sketches } from './sketches.ts';
 
 export interface RankedMatch extends Match {
   sketch: Sketch;
   relevance: number;
-  /** What it weighs in a vote in which the models weigh 1. */
+  /** What it weighs in a vote in which the models weigh 1. The same case has `sameCaseVotes` instead. */
   weight: number;
-  /** It is the case's CVE, or has all the case's texts: a decision about this very vulnerability. */
+  /** It is the case's CVE, or has exactly the case's texts: a decision about this very vulnerability. */
   isSame: boolean;
 }
 
 const CANDIDATES = { code: 10, description: 25 };
 const FUSION = { lambda: 0.4, phi: 0.2 };
 
-const SAME_WEIGHT = 12;
 // Unrelated functions still look alike, so code alone must be very close to count.
 const VOTE = { weight: 2, sharpness: 4, codeSharpness: 8 };
 // The shipped model has already heard the published rating of a case that it was trained on.
@@ -29,11 +29,6 @@ export const hashedIdentity = ({ cve, description, code }: Subject): Identity =>
   description: description && hashText(description),
   code: code && hashText(code),
 });
-
-function isSameCase({ past }: Match, { cve, description, code }: Identity): boolean {
-  if (cve && past.cve) return cve === past.cve;
-  return (!description || description === past.descriptionHash) && (!code || code === past.codeHash);
-}
 
 /** The closest CVEs, those that best predict the case's rating first. */
 export async function rankPrecedents(
@@ -48,10 +43,10 @@ export async function rankPrecedents(
   );
   const ranked = matches.map((match, at): RankedMatch => {
     const sketch = sketched[at]!;
-    const isSame = isSameCase(match, identity);
+    const isSame = isSameCase(match.past, identity);
     const trust = sketch.isOutOfFold && match.past.source === 'published' ? ALREADY_HEARD : 1;
     const sharpness = match.parts.text === undefined ? VOTE.codeSharpness : VOTE.sharpness;
-    const weight = isSame ? SAME_WEIGHT : trust * VOTE.weight * match.similarity ** sharpness;
+    const weight = isSame ? 0 : trust * VOTE.weight * match.similarity ** sharpness;
     return { ...match, sketch, relevance: relevanceOf(match.parts, own, sketch), weight, isSame };
   });
   return ranked.sort((a, b) => Number(b.isSame) - Number(a.isSame) || b.relevance - a.relevance);

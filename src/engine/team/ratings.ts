@@ -16,7 +16,6 @@ export interface ImportedDataset {
   id: number;
   name: string;
   importSeq: number;
-  caseCount: number;
 }
 
 function selectRatings(db: Database, condition: string, order: string, parameters: object): PastRating[] {
@@ -33,17 +32,25 @@ function selectRatings(db: Database, condition: string, order: string, parameter
 
 export const importedDatasets = (db: Database, { scope, asOf }: History): ImportedDataset[] =>
   db.all<ImportedDataset>(
-    `SELECT d.id, d.name, max(published_seq) AS importSeq,
-       (SELECT count(*) FROM cases WHERE dataset_id = d.id) AS caseCount
+    `SELECT d.id, d.name, max(published_seq) AS importSeq
      FROM datasets d JOIN imports ON dataset_id = d.id
      WHERE published_seq <= ? AND NOT is_sample AND d.id IN (SELECT value FROM json_each(?)) GROUP BY d.id ORDER BY d.id`,
     asOf,
     JSON.stringify(scope.datasetIds),
   );
 
+const IS_PUBLISHED = "dataset_id = @id AND state = 'published'";
+
+/** How many vulnerabilities came rated with a dataset. */
+export const countPublished = (db: Database, { id, importSeq }: ImportedDataset): number =>
+  db.value<number>(
+    `SELECT count(DISTINCT coalesce(cve, key)) FROM ${CURRENT_CASES} WHERE ${IS_PUBLISHED} AND ${RATING_COUNTS}`,
+    { id, asOf: importSeq },
+  ) ?? 0;
+
 /** The ratings that came with a dataset, the latest first. */
 export const publishedRatings = (db: Database, { id, importSeq }: ImportedDataset, limit: number): PastRating[] =>
-  selectRatings(db, "dataset_id = @id AND state = 'published'", 'published DESC, 1 DESC', {
+  selectRatings(db, IS_PUBLISHED, 'published DESC, 1 DESC', {
     id,
     asOf: importSeq,
     limit,

@@ -4,21 +4,20 @@ import type { Identity } from '../severity/index.ts';
 import { traitsOf } from './habits.ts';
 import { applyLayer, type Layer, type LayerCase } from './layer.ts';
 import type { RankedMatch } from './precedents.ts';
+import type { Vote } from './sameCase.ts';
 import { bandsOf, type Sketch } from './sketch.ts';
 import type { Sketchable } from './sketches.ts';
 
-/** One source of ratings. */
-export interface Source {
+/** One source of ratings. It corrects the answer of the stage before it. */
+export interface Stage {
   layer?: Layer;
-  /** How many ratings the layer was fitted to. */
-  size: number;
   /** Scales the votes of its precedents. */
   trust: number;
   holds: (past: PastCase) => boolean;
 }
 
-/** Sources that correct the same answer side by side. Each stage corrects the answer of the one before it. */
-export type Stage = Source[];
+/** Another case can be alike in a scanner's message and nothing else, so it takes several to outvote the models. */
+const MAX_VOTE = 0.25;
 
 export const layerCaseOf = (past: Sketchable & { cwe?: string[]; project?: string }, sketch: Sketch): LayerCase => ({
   identity: { cve: past.cve, description: past.descriptionHash, code: past.codeHash },
@@ -26,22 +25,12 @@ export const layerCaseOf = (past: Sketchable & { cwe?: string[]; project?: strin
   words: sketch.words,
 });
 
-/** The mean of a stage's layers, by their sizes. */
-export function throughStage(
-  stage: Stage,
+export const throughStage = (
+  { layer }: Stage,
   layerCase: LayerCase,
   bands: Float32Array,
   ratedCase: Identity,
-): Float32Array {
-  const total = stage.reduce((sum, { layer, size }) => sum + (layer ? size : 0), 0);
-  if (total === 0) return bands;
-  const mean = new Float32Array(bands.length);
-  for (const { layer, size } of stage) {
-    if (layer)
-      applyLayer(layer, layerCase, bands, ratedCase).forEach((share, band) => (mean[band]! += (share * size) / total));
-  }
-  return mean;
-}
+): Float32Array => (layer ? applyLayer(layer, layerCase, bands, ratedCase) : bands);
 
 interface Voter {
   band: number;
@@ -74,25 +63,30 @@ export function throughStages(
   own: LayerCase,
   shipped: Float32Array,
   precedents: readonly RankedMatch[],
+  sameCase: readonly Vote[] = [],
 ): Float32Array {
   let bands = shipped;
-  let waiting = precedents.map((match) => ({
-    match,
-    layerCase: layerCaseOf(match.past, match.sketch),
-    expected: bandsOf(match.sketch),
-  }));
+  // They vote together, or the later source's would hide that they disagree.
+  const sameCaseStage = stages.findLast(({ holds }) => sameCase.some(({ past }) => holds(past)));
+  let waiting = precedents
+    .filter(({ isSame }) => !isSame)
+    .map((match) => ({
+      match,
+      layerCase: layerCaseOf(match.past, match.sketch),
+      expected: bandsOf(match.sketch),
+    }));
   for (const stage of stages) {
     bands = throughStage(stage, own, bands, own.identity);
     const voters: Voter[] = [];
     const later: typeof waiting = [];
     for (const { match, layerCase, expected: before } of waiting) {
       const expected = throughStage(stage, layerCase, before, own.identity);
-      const source = stage.find(({ holds }) => holds(match.past));
-      const band = BANDS.indexOf(match.past.severity);
-      if (!source) later.push({ match, layerCase, expected });
-      else if (match.isSame) voters.push({ band, weight: match.weight, expected: bands });
-      else voters.push({ band, weight: source.trust * match.weight, expected });
+      const weight = Math.min(MAX_VOTE, stage.trust * match.weight);
+      if (stage.holds(match.past)) voters.push({ band: BANDS.indexOf(match.past.severity), weight, expected });
+      else later.push({ match, layerCase, expected });
     }
+    for (const { past, weight } of stage === sameCaseStage ? sameCase : [])
+      voters.push({ band: BANDS.indexOf(past.severity), weight, expected: bands });
     bands = afterVotes(bands, voters);
     waiting = later;
   }

@@ -14,6 +14,7 @@ import type { FitServices } from './datasetFit.ts';
 import { traitsOf } from './habits.ts';
 import { loadStages } from './loadStages.ts';
 import { hashedIdentity, rankPrecedents, type RankedMatch } from './precedents.ts';
+import { sameCaseVotes, type Vote } from './sameCase.ts';
 import { bandsOf, toSketch, type Sketch } from './sketch.ts';
 import { Sketches } from './sketches.ts';
 import { throughStages } from './stages.ts';
@@ -29,6 +30,8 @@ export interface TeamRating {
   sketch: Sketch;
   /** The most telling first. */
   precedents: RankedMatch[];
+  /** The history's ratings of this very vulnerability. */
+  sameCase: Vote[];
 }
 
 export interface Team {
@@ -42,9 +45,9 @@ const sketchesOf = new WeakMap<Workspace, Sketches>();
 const teamOf = new WeakMap<Retriever, Team>();
 
 /** Within each band, moves towards the vectors that the precedents have. The bands are set afterwards. */
-function withVectorVotes({ catalogue, probabilities: before }: Joint, precedents: readonly RankedMatch[]): Joint {
+function withVectorVotes({ catalogue, probabilities: before }: Joint, votes: readonly Vote[]): Joint {
   const probabilities = before.slice();
-  for (const { past, weight } of precedents) {
+  for (const { past, weight } of votes) {
     const { outcome } = targetOf(catalogue, past);
     if (outcome !== undefined) probabilities[outcome]! += weight;
   }
@@ -75,9 +78,13 @@ export async function openTeam(services: TeamServices, signal: AbortSignal, isIm
     const identity = hashedIdentity(subject);
     const precedents = await rankPrecedents({ search, history: retriever.history, sketches }, identity, sketch);
     const own = { identity, traits: traitsOf(sketch, subject), words: sketch.words };
-    const bands = throughStages(stages, own, bandsOf(sketch), precedents);
-    const joint = withBands(withVectorVotes(rated.joint, precedents), bands);
-    return { joint, shipped: rated.joint, familiarity: rated.familiarity, sketch, precedents };
+    const sameCase = sameCaseVotes(
+      search,
+      precedents.filter(({ isSame }) => isSame).map(({ past }) => past),
+    );
+    const bands = throughStages(stages, own, bandsOf(sketch), precedents, sameCase);
+    const joint = withBands(withVectorVotes(rated.joint, [...precedents, ...sameCase]), bands);
+    return { joint, shipped: rated.joint, familiarity: rated.familiarity, sketch, precedents, sameCase };
   }
 
   const team = { isComplete, rate };

@@ -1,4 +1,5 @@
-import { severityName, type Band } from '../../../domain/severity.ts';
+import { BANDS, severityName, type Band } from '../../../domain/severity.ts';
+import type { Search } from '../../retrieval/index.ts';
 import { decide } from '../../severity/index.ts';
 import { openTeam, type TeamRating } from '../../team/index.ts';
 import { withSecondOpinion, type RateAlone } from '../secondOpinion/index.ts';
@@ -11,13 +12,34 @@ const UNFAMILIAR =
   'This case says too little, or is too unlike the vulnerabilities that Precedent knows, to rate it well.';
 const STILL_LEARNING = 'Precedent is still learning from the history, so this rating may change.';
 
-function noticesOf({ joint, shipped, familiarity, precedents }: TeamRating): string[] {
+function sameCaseNotices({ sameCase }: TeamRating, answered: Band): string[] {
+  const bands = BANDS.filter((band) => sameCase.some(({ past }) => past.severity === band));
+  if (!bands.includes(answered)) return [];
+  const rated = `Your history rates the same CVE or a duplicate ${bands.map(severityName).join(' and ')}`;
+  return [
+    bands.length > 1
+      ? `${rated}. These ratings disagree, and decide this one together.`
+      : `${rated}, which decides this rating.`,
+  ];
+}
+
+function dismissalNotices(search: Search): string[] {
+  const dismissal = search.dismissal();
+  if (!dismissal) return [];
+  const { id, dataset, kind } = dismissal;
+  const what = kind === 'none' ? 'rated None' : 'marked as a false positive';
+  return [`The same case is ${what} as ${id} in ${dataset}. This rating assumes that the flaw is real.`];
+}
+
+function noticesOf(rating: TeamRating): string[] {
+  const { joint, shipped, familiarity, sameCase } = rating;
   const [before, after] = [decide(shipped).severity, decide(joint).severity];
   return [
-    ...(familiarity < UNFAMILIAR_BELOW && !precedents[0]?.isSame ? [UNFAMILIAR] : []),
+    ...(familiarity < UNFAMILIAR_BELOW && sameCase.length === 0 ? [UNFAMILIAR] : []),
     ...(before === after
       ? []
       : [`Your history moves this rating from ${severityName(before)} to ${severityName(after)}.`]),
+    ...sameCaseNotices(rating, after),
   ];
 }
 
@@ -33,10 +55,12 @@ export const auto: Method = {
       const precedents = rating.precedents
         .slice(0, PRECEDENTS_SHOWN)
         .map((match) => ({ ...search.toPrecedent(match, { fold: true }), relevance: match.relevance }));
-      const notices = team.isComplete ? noticesOf(rating) : [...noticesOf(rating), STILL_LEARNING];
+      const dismissals = dismissalNotices(search);
+      const notices = [...dismissals, ...noticesOf(rating), ...(team.isComplete ? [] : [STILL_LEARNING])];
       function revise(likelihoods?: Record<Band, number>): MethodAnswer {
         const decision = decide(rating.joint, likelihoods);
-        return { ...decision, needsReview: decision.confidence < REVIEW_BELOW_CONFIDENCE, precedents, notices };
+        const needsReview = dismissals.length > 0 || decision.confidence < REVIEW_BELOW_CONFIDENCE;
+        return { ...decision, needsReview, precedents, notices };
       }
       return { answer: revise(), revise };
     };
