@@ -4,7 +4,7 @@ import { scoreSeverity, testDataPath } from '../test/support/testData.ts';
 import { testModels } from '../test/support/testModels.ts';
 import { benchDev, benchFolds } from './accuracy.ts';
 import { fileOf } from './data.ts';
-import { timeAnswers, timeVerdicts } from './engine.ts';
+import { timeEachAlone, timeVerdicts } from './engine.ts';
 import { benchHabits } from './habits.ts';
 import { benchLlm } from './llm.ts';
 import { median, quantile, report, timeProgram } from './measure.ts';
@@ -18,7 +18,7 @@ import { benchWindow } from './window.ts';
 const languageModel = async (): Promise<string> => process.env.BENCH_MODEL ?? (await testModels()).language;
 
 async function timeRetrieval(title: string, workspace: string): Promise<void> {
-  const times = (await timeAnswers(workspace, devFile(1000), { method: 'neighbours' })).map(({ ms }) => ms);
+  const times = await timeEachAlone(workspace, devFile(1000));
   report(title, { medianMs: median(times), p95Ms: quantile(times, 0.95) });
 }
 

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { codeSimilarities, fuse, type CodeFeatures } from '../src/domain/similarity.ts';
+import { fuse, lexicalSimilarity, syntacticSimilarity, type CodeFeatures } from '../src/domain/similarity.ts';
 import { codeFeatures } from '../src/engine/code/index.ts';
 import { parseJsonLines, testDataPath } from '../test/support/testData.ts';
 import { elapsedMs, mean, median, report } from './measure.ts';
@@ -9,7 +9,14 @@ const GROUP = 11;
 const WEIGHTS = { lambda: 0.3, phi: 1 };
 
 function rerank(query: CodeFeatures, candidates: CodeFeatures[]): number[] {
-  return candidates.map((candidate) => fuse(codeSimilarities(query, candidate), WEIGHTS)).sort((a, b) => b - a);
+  return candidates
+    .map(({ syntax, tokens }) =>
+      fuse(
+        { syntactic: syntacticSimilarity(query.syntax, syntax), lexical: lexicalSimilarity(query.tokens, tokens) },
+        WEIGHTS,
+      ),
+    )
+    .sort((a, b) => b - a);
 }
 
 /** The re-ranking step beside the paper's own, on the functions that its script lists. Neither side times parsing. */

@@ -49,11 +49,6 @@ export function textSimilarity(a: Float32Array, b: Float32Array): number {
   return Math.min(1, Math.max(0, cosine));
 }
 
-export const codeSimilarities = (a: CodeFeatures, b: CodeFeatures): SimilarityParts => ({
-  syntactic: syntacticSimilarity(a.syntax, b.syntax),
-  lexical: lexicalSimilarity(a.tokens, b.tokens),
-});
-
 /** SVA-ICL's equations 4 and 5. Where two cases share only code or only a description, that one decides. */
 export function fuse({ syntactic, lexical, text }: SimilarityParts, { lambda, phi }: FusionWeights): number {
   if (syntactic === undefined || lexical === undefined) return text ?? 0;

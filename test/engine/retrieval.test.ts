@@ -45,6 +45,16 @@ test('a CVE votes once, by its closest function, with the others folded under it
   expect(precedents.find(({ cve }) => cve === base.cve)).toMatchObject({ id: 'f17', folded: { length: 29 } });
 });
 
+test('a long run, which uses threads, gives in order the answers that each case gets alone', async () => {
+  const { importFile, assess } = await openEngine();
+  const lengthened = (record, i) => ({ ...record, code: record.code.repeat(1 + ((i * 7) % 30)) });
+  await importFile(makeCases(40).map(lengthened), 'past');
+  const cases = makeCases(40, 9).map(lengthened);
+  const alone = [];
+  for (const record of cases) alone.push(...(await assess([record])));
+  expect(await assess(cases)).toEqual(alone);
+});
+
 test('filters apply before the nearest are cut off', async () => {
   const { importFile, assess } = await openEngine();
   const query = { ...unrated(fresh[0]), language: 'rust' };
@@ -129,7 +139,7 @@ test('a run stops when a dataset of its history is removed', async () => {
   engine.onEvent(
     ({ type }) => (removal ??= type === 'answer' ? call('datasets.remove', { dataset: 'past' }) : undefined),
   );
-  await expect(assess(fresh)).rejects.toThrow('The dataset past was removed meanwhile.');
+  await expect(assess(makeCases(200, 9))).rejects.toThrow('The dataset past was removed meanwhile.');
 });
 
 test('what is imported after a backup is restored gets indexed', async () => {
@@ -193,7 +203,7 @@ test('a verdict given during a run does not change it', async () => {
   const [{ key }] = await rows('past');
   let verdict;
   engine.onEvent(({ type }) => (verdict ??= type === 'answer' ? rate(key, 'low') : undefined));
-  expect(new Set((await assess(fresh)).map(({ severity }) => severity))).toEqual(new Set(['critical']));
+  expect(new Set((await assess(makeCases(200, 9))).map(({ severity }) => severity))).toEqual(new Set(['critical']));
   expect(verdict).toBeDefined();
   expect((await assess(fresh))[0].severity).toBe('low');
 });

@@ -1,7 +1,8 @@
 import { setImmediate as yieldToCalls } from 'node:timers/promises';
-import type { AssessOptions, EngineEvent } from '../../api/index.ts';
+import type { Answer, AssessOptions, EngineEvent } from '../../api/index.ts';
 import { kindOf, messageOf } from '../../domain/errors.ts';
-import { findDataset, readRows, withInputFiles, type Uploads } from '../datasets/index.ts';
+import { mapInOrder } from '../compute/index.ts';
+import { findDataset, readRows, withInputFiles, type InputRow, type Uploads } from '../datasets/index.ts';
 import type { Handlers } from '../platform/index.ts';
 import { currentCase, queueKeys, suggestingMethod } from '../triage/index.ts';
 import { answerRow } from './answerRow.ts';
@@ -15,6 +16,7 @@ interface Dependencies extends RunDependencies {
   emit: (event: EngineEvent) => void;
 }
 
+const CASES_AT_ONCE = 6;
 const STORE_EVERY_MS = 500;
 
 type Calls = 'methods.list' | `assess.${'case' | 'queue' | 'inputs' | 'rationale'}`;
@@ -95,12 +97,20 @@ export function assessHandlers({ uploads, emit, ...dependencies }: Dependencies)
         jobs.run({ kind: 'assess', title: 'Rating', signal: callSignal }, async ({ signal, progress }) => {
           const run = await startRun(dependencies, options, signal);
           let done = 0;
-          for await (const row of readRows(files, { signal })) {
-            const answer = await answerRow(run, row, signal);
-            emit({ type: 'answer', ticket, answer });
-            progress('Rating', ++done);
+          const answerInTurn = async (row: InputRow): Promise<Answer> => {
             await yieldToCalls();
-          }
+            return answerRow(run, row, signal);
+          };
+          // A language model takes one case at a time, and needs every core for it.
+          await mapInOrder(
+            readRows(files, { signal }),
+            run.context.model ? 1 : CASES_AT_ONCE,
+            answerInTurn,
+            (answer) => {
+              emit({ type: 'answer', ticket, answer });
+              progress('Rating', ++done);
+            },
+          );
         }),
       ),
   };

@@ -31,6 +31,9 @@ export interface Run {
   answer: (subject: Subject, signal: AbortSignal) => Promise<Answer>;
 }
 
+/** A shorter run is over before a thread would have paid for its start. */
+const CASES_BEFORE_THREADS = 20;
+
 const STILL_INDEXING = 'The history is being indexed, so some precedents may be missing.';
 
 export async function startRun(
@@ -52,9 +55,11 @@ export async function startRun(
   const { isComplete } = retriever;
   const context = { ...services, retriever, model, isImpatient };
   const rate = await method.prepare(context, signal);
+  let started = 0;
 
   async function assess(subject: Subject, caseSignal: AbortSignal): Promise<Assessment> {
-    const search = await Search.start(retriever, subject, { sameLanguage, otherCve }, caseSignal);
+    const compute = ++started > CASES_BEFORE_THREADS ? services.compute : undefined;
+    const search = await Search.start(retriever, subject, { sameLanguage, otherCve, compute }, caseSignal);
     const answer = await rate(subject, search, caseSignal);
     const notices = answer.notices.concat(isComplete ? [] : STILL_INDEXING);
     const stated = statedRating(subject.description ?? '');

@@ -16,3 +16,24 @@ export async function forEachBatch<Item>(
   await Promise.all(Array.from({ length: concurrency }, lane));
   if (failures.length > 0) throw failures[0];
 }
+
+/** Works on several items at a time, and hands on each result in order as soon as it is there. */
+export async function mapInOrder<Item, Result>(
+  items: AsyncIterable<Item>,
+  concurrency: number,
+  work: (item: Item) => Promise<Result>,
+  onResult: (result: Result) => void,
+): Promise<void> {
+  const running: Promise<void>[] = [];
+  let latest = Promise.resolve();
+  try {
+    for await (const item of items) {
+      latest = Promise.all([work(item), latest]).then(([result]) => onResult(result));
+      // It may fail before its turn to be awaited comes.
+      latest.catch(() => {});
+      if (running.push(latest) >= concurrency) await running.shift();
+    }
+  } finally {
+    await latest;
+  }
+}

@@ -1,4 +1,5 @@
 import { hashNgramsTask } from './encoders/index.ts';
+import { syntaxTask } from './search.ts';
 import { fitWhiteningTask, whitenTask } from './whitening.ts';
 
 export { defaultScope, History, namedScope, type HistoryScope, type PastCase } from './history.ts';
@@ -7,4 +8,4 @@ export { Indexes } from './indexes.ts';
 export { Retriever } from './retriever.ts';
 export { Search, type Match } from './search.ts';
 
-export const retrievalTasks = [hashNgramsTask, fitWhiteningTask, whitenTask];
+export const retrievalTasks = [hashNgramsTask, fitWhiteningTask, whitenTask, syntaxTask];

@@ -10,6 +10,9 @@ import type { History, HistoryFilter, PastCase } from './history.ts';
 /** A CVE counts once, however many functions it has. A case without one stands alone. */
 export const groupOf = ({ cve, key }: PastCase): string | number => cve ?? key;
 
+/** The features of this many past cases, some 20 MB, stay in memory for the next case. */
+const MAX_REMEMBERED = 10_000;
+
 /** Finds past cases in one history, through one generation of each index. */
 export class Retriever {
   readonly history: History;
@@ -21,6 +24,8 @@ export class Retriever {
   readonly #cache: Workspace['cache'];
   /** By field and language: the index rows in the history, kept once the plain search has met too few of them. */
   readonly #rowIds = new Map<string, string>();
+
+  readonly #features = new Map<number, CodeFeatures>();
 
   constructor({ cache }: Workspace, history: History, indexes: FieldIndexes) {
     this.history = history;
@@ -66,8 +71,12 @@ export class Retriever {
   async featuresOf(past: PastCase): Promise<CodeFeatures | undefined> {
     const { codeHash, language } = past;
     if (!codeHash) return undefined;
-    const cached = readFeatures(this.#cache, codeHash, language);
-    if (cached) return cached;
+    if (this.#features.size >= MAX_REMEMBERED) this.#features.clear();
+    const cached = this.#features.get(past.key) ?? readFeatures(this.#cache, codeHash, language);
+    if (cached) {
+      this.#features.set(past.key, cached);
+      return cached;
+    }
     const features = await featuresOfSubject({ ...this.history.textsOf(past), language });
     if (features) writeFeatures(this.#cache, codeHash, language, features);
     return features;

@@ -1,7 +1,7 @@
 import type { CitedCase, Precedent } from '../../api/index.ts';
 import type { Field, Subject } from '../../domain/case.ts';
 import {
-  codeSimilarities,
+  syntacticSimilarity,
   fuse,
   lexicalSimilarity,
   textSimilarity,
@@ -9,6 +9,7 @@ import {
   type FusionWeights,
   type SimilarityParts,
 } from '../../domain/similarity.ts';
+import { defineTask, type Compute } from '../compute/index.ts';
 import { hashText } from '../platform/index.ts';
 import type { Dismissal, HistoryFilter, PastCase } from './history.ts';
 import { featuresOfSubject, groupOf, type Retriever } from './retriever.ts';
@@ -16,6 +17,8 @@ import { featuresOfSubject, groupOf, type Retriever } from './retriever.ts';
 export interface SearchOptions {
   sameLanguage?: boolean;
   otherCve?: boolean;
+  /** Lets long edit distances run on another thread, while this one goes on with the next case. */
+  compute?: Compute;
 }
 
 /** A past case, compared with the case being rated. */
@@ -36,6 +39,13 @@ interface Query {
 const cite = ({ language: _language, codeHash: _code, descriptionHash: _description, ...cited }: PastCase): CitedCase =>
   cited;
 
+export const syntaxTask = defineTask('syntax', ({ own, others }: { own: string; others: string[] }) =>
+  others.map((other) => syntacticSimilarity(own, other)),
+);
+
+/** About half a millisecond of edit distances. Less is not worth a message. */
+const MAX_INLINE_CELLS = 1e6;
+
 const closestFirst = (a: Match, b: Match): number => b.similarity - a.similarity || a.past.key - b.past.key;
 
 /** The retrieval for one case: candidates from the indexes, then SVA-ICL's three similarities to re-rank them. */
@@ -43,9 +53,15 @@ export class Search {
   readonly #retriever: Retriever;
   readonly #subject: Subject;
   readonly #query: Query;
+  readonly #compute?: Compute;
   readonly #filter: HistoryFilter;
 
-  private constructor(retriever: Retriever, subject: Subject, query: Query, { sameLanguage, otherCve }: SearchOptions) {
+  private constructor(
+    retriever: Retriever,
+    subject: Subject,
+    query: Query,
+    { sameLanguage, otherCve, compute }: SearchOptions,
+  ) {
     const { key, id, code, description, language, cve } = subject;
     const self = { key, id, codeHash: code && hashText(code), descriptionHash: description && hashText(description) };
     this.#filter = {
@@ -56,6 +72,7 @@ export class Search {
     this.#retriever = retriever;
     this.#subject = subject;
     this.#query = query;
+    this.#compute = compute;
   }
 
   static async start(
@@ -85,21 +102,30 @@ export class Search {
     return [...new Map(found.map((past) => [past.key, past])).values()];
   }
 
-  /** Its similarities, and their fusion. */
-  async compare(past: PastCase, weights: FusionWeights): Promise<Match> {
-    const { features, embeddings } = this.#query;
-    const pastFeatures = features && (await this.#retriever.featuresOf(past));
-    const parts = features && pastFeatures ? codeSimilarities(features, pastFeatures) : {};
-    const pastEmbedding =
-      embeddings.description &&
-      past.descriptionHash &&
-      this.#retriever.indexes.description.generation.embeddingOf(past.descriptionHash);
-    if (embeddings.description && pastEmbedding) parts.text = textSimilarity(embeddings.description, pastEmbedding);
-    return { past, parts, similarity: fuse(parts, weights) };
+  async #syntacticSimilarities(own: string, others: string[]): Promise<number[]> {
+    const inline = own.length * others.reduce((sum, { length }) => sum + length, 0) < MAX_INLINE_CELLS;
+    return this.#compute?.run(syntaxTask, { own, others }, { inline }) ?? syntaxTask.run({ own, others }, () => {});
   }
 
   async #rank(candidates: readonly PastCase[], weights: FusionWeights): Promise<Match[]> {
-    return (await Promise.all(candidates.map((past) => this.compare(past, weights)))).sort(closestFirst);
+    const { features, embeddings } = this.#query;
+    const { generation } = this.#retriever.indexes.description;
+    const others = features ? await Promise.all(candidates.map((past) => this.#retriever.featuresOf(past))) : [];
+    const syntactic = await this.#syntacticSimilarities(
+      features?.syntax ?? '',
+      others.map((other) => other?.syntax ?? ''),
+    );
+    const matches = candidates.map((past, at): Match => {
+      const other = others[at];
+      const parts: SimilarityParts =
+        features && other
+          ? { syntactic: syntactic[at], lexical: lexicalSimilarity(features.tokens, other.tokens) }
+          : {};
+      const embedding = embeddings.description && past.descriptionHash && generation.embeddingOf(past.descriptionHash);
+      if (embeddings.description && embedding) parts.text = textSimilarity(embeddings.description, embedding);
+      return { past, parts, similarity: fuse(parts, weights) };
+    });
+    return matches.sort(closestFirst);
   }
 
   /** The nearest cases, closest first. One CVE may fill several places. */

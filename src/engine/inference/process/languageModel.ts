@@ -60,10 +60,14 @@ export class LanguageModel {
     }
     const spellings = spellingsOf(labels, (text) => this.#vocabulary.asText(text, true));
     const replyTokens = Math.max(STRAY_REPLY.mostTokens, ...spellings.map(({ tokens }) => tokens.length));
-    const question = await this.#ask(prompt, replyTokens, 'all', signal);
+    const question = await this.#ask(prompt, replyTokens, 'likeliest', signal);
+    const { probabilities: likeliest } = question.first;
+    const hasEveryLabel = labels.every((_, at) =>
+      spellings.some(({ label, tokens }) => label === at && likeliest.has(tokens[0]!)),
+    );
 
     const masses = await labelMasses(labels.length, spellings, async (path, isNeeded) => {
-      if (path.length === 0) return question.first.probabilities;
+      if (path.length === 0 && hasEveryLabel) return likeliest;
       const detail = isNeeded ? 'all' : 'likeliest';
       return (await this.#reader.next([...question.tokens, ...path], detail, signal)).probabilities;
     });

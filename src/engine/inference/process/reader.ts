@@ -22,6 +22,7 @@ const LEAST_BATCH_TOKENS = 64;
 /** A batch cannot be interrupted. A CPU gains nothing from a large one, so it gets one that a cancel can wait for. */
 function batchTokensFor(model: LlamaModel): number {
   if (model.gpuLayers > 0) return 2048;
+  if (model.size < 5e8) return 512;
   return model.size < 2e9 ? 256 : 128;
 }
 
