@@ -17,7 +17,6 @@ export default defineConfig({
     ssr: true,
     target: 'node20',
     outDir: 'out/node',
-    emptyOutDir: false,
     rolldownOptions: {
       input: {
         cli: 'src/cli/main.ts',
