@@ -5,9 +5,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { launchWindow } from '../../test/window/launch.ts';
 
-const [shownId] = process.argv.slice(2);
+const [shownId = 'sample-08'] = process.argv.slice(2);
 const SIZE = { width: 1440, height: 860 };
-const DECIDED = 2;
+const DECIDED = 1;
 
 const workspace = mkdtempSync(join(tmpdir(), 'precedent-screenshot-'));
 const { page, close } = await launchWindow(workspace);
@@ -28,7 +28,7 @@ try {
     await page.getByText(`${count} done`).waitFor();
   }
   const heading = page.getByRole('heading', { level: 1 });
-  for (let skipped = 0; shownId && (await heading.innerText()) !== shownId; skipped++) {
+  for (let skipped = 0; (await heading.innerText()) !== shownId; skipped++) {
     if (skipped > 50) throw new Error(`${shownId} is not among the open samples.`);
     await page.keyboard.press('j');
   }

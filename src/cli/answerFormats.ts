@@ -96,6 +96,8 @@ export const table: AnswerFormat = {
       ...cellsOfKnown(assessment.stated, 'stated in the description'),
     ];
     const rows = [...known, cellsOf(assessment), ...assessment.notices.map((notice) => [notice])];
+    // A long id, such as a path, gets a line of its own and leaves the columns in place.
+    if (id.length > WIDTHS[0]!) rows.unshift([]);
     return rows.map((cells, i) => tableRow([i === 0 ? id : '', ...cells], WIDTHS)).join('\n');
   },
 };
