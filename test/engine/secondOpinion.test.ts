@@ -1,10 +1,13 @@
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { mapBands } from '../../src/domain/severity.ts';
 import { makeCases, seededRandom, unrated } from '../support/cases.ts';
 import { writeTinyLanguageModel } from '../support/tinyGguf.ts';
 import { openEngine, scratchFolder } from '../support/workbench.ts';
+
+// On a tiny model, threads spend far longer waiting for each other than working.
+vi.stubEnv('PRECEDENT_THREADS', '1');
 
 const sure = {
   description:
