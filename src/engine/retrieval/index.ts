@@ -5,7 +5,7 @@ import { fitWhiteningTask, whitenTask } from './whitening.ts';
 export { defaultScope, History, namedScope, type HistoryScope, type PastCase } from './history.ts';
 export { forgetRemovedTexts } from './forget.ts';
 export { Indexes } from './indexes.ts';
-export { Retriever } from './retriever.ts';
-export { Search, type Match } from './search.ts';
+export { groupOf, Retriever } from './retriever.ts';
+export { CLOSEST_CVES, Search, type Match } from './search.ts';
 
 export const retrievalTasks = [hashNgramsTask, fitWhiteningTask, whitenTask, syntaxTask];

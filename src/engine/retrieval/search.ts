@@ -31,6 +31,9 @@ export interface Match {
 /** How many candidates to take from each index. */
 export type CandidateCounts = Partial<Record<Field, number>>;
 
+/** How `neighbours` and `auto` find precedents. Chosen by leaving out one CVE at a time from a history of 4,928. */
+export const CLOSEST_CVES = { counts: { code: 10, description: 25 }, weights: { lambda: 0.4, phi: 0.2 } };
+
 interface Query {
   features?: CodeFeatures;
   embeddings: Partial<Record<Field, Float32Array>>;

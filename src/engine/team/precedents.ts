@@ -1,6 +1,6 @@
 import type { Subject } from '../../domain/case.ts';
 import { hashText } from '../platform/index.ts';
-import type { History, Match, Search } from '../retrieval/index.ts';
+import { CLOSEST_CVES, type History, type Match, type Search } from '../retrieval/index.ts';
 import type { Identity } from '../severity/index.ts';
 import { relevanceOf } from './relevance.ts';
 import { isSameCase } from './sameCase.ts';
@@ -15,9 +15,6 @@ export interface RankedMatch extends Match {
   /** It is the case's CVE, or has exactly the case's texts: a decision about this very vulnerability. */
   isSame: boolean;
 }
-
-const CANDIDATES = { code: 10, description: 25 };
-const FUSION = { lambda: 0.4, phi: 0.2 };
 
 // Unrelated functions still look alike, so code alone must be very close to count.
 const VOTE = { weight: 2, sharpness: 4, codeSharpness: 8 };
@@ -36,7 +33,7 @@ export async function rankPrecedents(
   identity: Identity,
   own: Sketch,
 ): Promise<RankedMatch[]> {
-  const matches = await search.closestCves(CANDIDATES, FUSION);
+  const matches = await search.closestCves(CLOSEST_CVES.counts, CLOSEST_CVES.weights);
   const sketched = await sketches.of(
     history,
     matches.map(({ past }) => past),

@@ -1,4 +1,4 @@
-import type { PastCase, Search } from '../retrieval/index.ts';
+import { groupOf, type PastCase, type Search } from '../retrieval/index.ts';
 import type { Identity } from '../severity/index.ts';
 
 export interface Vote {
@@ -20,7 +20,7 @@ export function sameCaseVotes(search: Search, precedents: readonly PastCase[]): 
   const ratings = precedents.flatMap((past) => [past, ...search.othersOfCve(past)]);
   const verdicts = ratings.filter(({ source }) => source === 'verdict');
   // A dataset repeats a CVE's rating on each of its functions.
-  const published = new Map(ratings.map((past) => [`${past.dataset} ${past.cve ?? past.key} ${past.severity}`, past]));
+  const published = new Map(ratings.map((past) => [`${past.dataset} ${groupOf(past)} ${past.severity}`, past]));
   const voters = verdicts.length > 0 ? verdicts : [...published.values()];
   return voters.map((past) => ({ past, weight: SAME_CASE_WEIGHT / voters.length }));
 }

@@ -1,13 +1,10 @@
-export const formatCount = (count: number): string => count.toLocaleString('en');
+import { formatCount } from '../../domain/format.ts';
+
+export { formatBytes, formatCount } from '../../domain/format.ts';
 
 export const plural = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 export const formatPercent = (share: number): string => `${Math.round(share * 100)}%`;
-
-export function formatBytes(bytes: number): string {
-  if (bytes >= 1e9) return `${(bytes / 1e9).toFixed(1)} GB`;
-  return bytes >= 1e6 ? `${Math.round(bytes / 1e6)} MB` : `${Math.ceil(bytes / 1e3)} kB`;
-}
 
 export function formatDuration(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)} ms`;

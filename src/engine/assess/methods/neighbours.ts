@@ -1,11 +1,9 @@
 import { PrecedentError } from '../../../domain/errors.ts';
 import { BAND_MIDPOINT, likeliestBand, mapBands, normaliseBands } from '../../../domain/severity.ts';
-import type { Match } from '../../retrieval/index.ts';
+import { CLOSEST_CVES, type Match } from '../../retrieval/index.ts';
 import { REVIEW_BELOW_CONFIDENCE, type Method, type MethodAnswer } from './method.ts';
 
 // Chosen by leaving out one CVE at a time from a history of 4,928 CVEs.
-const CANDIDATES = { code: 10, description: 25 };
-const WEIGHTS = { lambda: 0.4, phi: 0.2 };
 const VOTERS = 20;
 const SHARPNESS = 4;
 
@@ -32,7 +30,7 @@ export const neighbours: Method = {
   prepare:
     ({ retriever }) =>
     async (_subject, search) => {
-      const voters = (await search.closestCves(CANDIDATES, WEIGHTS)).slice(0, VOTERS);
+      const voters = (await search.closestCves(CLOSEST_CVES.counts, CLOSEST_CVES.weights)).slice(0, VOTERS);
       if (voters.length === 0 && !retriever.isComplete)
         throw new PrecedentError('failed', 'The history is still being indexed.');
       if (voters.length === 0) {

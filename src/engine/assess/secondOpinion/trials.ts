@@ -2,7 +2,7 @@ import { setImmediate as yieldToCalls } from 'node:timers/promises';
 import type { JobContext } from '../../jobs/index.ts';
 import type { ResolvedModel } from '../../models/index.ts';
 import { hashText } from '../../platform/index.ts';
-import { Search, type PastCase } from '../../retrieval/index.ts';
+import { groupOf, Search, type PastCase } from '../../retrieval/index.ts';
 import type { RunContext } from '../methods/method.ts';
 import { askAbout, type RateAlone } from './ask.ts';
 import { fitPooling, type Trial } from './pooling.ts';
@@ -39,7 +39,7 @@ function inTrialOrder(history: readonly PastCase[]): PastCase[] {
   const ranked = history.map((past) => ({ past, rank: `${past.source === 'verdict' ? 0 : 1}${hashText(past.id)}` }));
   const groups = new Map<string | number, PastCase>();
   for (const { past } of ranked.sort((a, b) => (a.rank < b.rank ? -1 : 1))) {
-    if (!groups.has(past.cve ?? past.key)) groups.set(past.cve ?? past.key, past);
+    if (!groups.has(groupOf(past))) groups.set(groupOf(past), past);
   }
   return [...groups.values()];
 }
